@@ -1,0 +1,7 @@
+"""The learned parts. Each is shared between meetings and keeps no state of its own."""
+
+import os
+
+# ONNX Runtime and the hub client report usage by default, and read these only when they are first imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")

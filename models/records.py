@@ -1,0 +1,138 @@
+"""What a meeting is made of, and the meeting JSON that holds it. Times are seconds from its start."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from .audio import require_file
+from .errors import GironError, first_problem
+
+FORMAT = 1
+MAX_JSON_BYTES = 50_000_000
+
+Language = Literal["en", "ja"]
+Role = Literal["statement", "weak_statement", "open_issue", "ab_issue", "yes_no_issue", "other"]
+Level = Literal["low", "middle", "high"]
+Granularity = Literal["fine", "coarse"]
+ROLES: tuple[Role, ...] = get_args(Role)
+LEVELS: tuple[Level, ...] = get_args(Level)
+
+Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+def _label(value: object) -> object:
+    """Labels as people type them: `Yes/No issue` is `yes_no_issue`, and an empty one is none."""
+    if not isinstance(value, str):
+        return value
+    return "_".join(value.lower().replace("a/b", "ab").replace("/", " ").replace("-", " ").split()) or None
+
+
+def _language(value: object) -> object:
+    """`EN`, `en-GB` and `ja_JP` name a language too."""
+    return value.strip().lower().replace("_", "-").split("-")[0] or None if isinstance(value, str) else value
+
+
+LanguageTag = Annotated[Language | None, BeforeValidator(_language)]
+
+
+class Record(BaseModel):
+    """Records are replaced, never changed. Fields that Giron doesn't know are carried along."""
+
+    model_config = ConfigDict(frozen=True, extra="allow", coerce_numbers_to_str=True)
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Word(Record):
+    text: str
+    start: float
+    end: float
+
+
+class Turn(Record):
+    id: str = ""
+    speaker: str
+    start: Seconds
+    end: Seconds
+
+
+class Utterance(Record):
+    id: str = ""
+    speaker: str
+    start: Seconds | None = None
+    end: Seconds | None = None
+    text: str
+    role: Annotated[Role | None, BeforeValidator(_label)] = None
+    corrected: list[str] = []  # names of the fields that a person set
+
+    @model_validator(mode="after")
+    def _runs_forward(self) -> Self:
+        if self.start is not None and self.end is not None and self.end < self.start:
+            raise ValueError("it ends before it starts")
+        return self
+
+
+class Effectiveness(Record):
+    score: Annotated[float, Field(ge=1, le=5)] | None = None  # A person may give the level alone.
+    level: Annotated[Level | None, BeforeValidator(_label)] = None
+
+
+class Segment(Record):
+    id: str = ""
+    first: int
+    last: int
+    start: Seconds | None = None
+    end: Seconds | None = None
+    title: str | None = None
+    effectiveness: Effectiveness | None = None
+    final: bool = True
+    corrected: list[str] = []
+
+
+class Meeting(Record):
+    format: int = FORMAT
+    language: LanguageTag = None
+    utterances: list[Utterance]
+    segments: list[Segment] = []
+    turns: list[Turn] = []
+
+    @field_validator("segments", "turns", mode="before")
+    @classmethod
+    def _none_given(cls, value: object) -> object:
+        return [] if value is None else value
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_format(cls, data: Any) -> Any:  # noqa: ANN401
+        if isinstance(data, dict) and data.get("format", FORMAT) not in (FORMAT, str(FORMAT)):
+            raise ValueError(f"it has format {data['format']}, and this version of Giron reads format {FORMAT}")
+        return data
+
+    @model_validator(mode="after")
+    def _segments_fit(self) -> Self:
+        free = 0
+        for index, segment in sorted(enumerate(self.segments), key=lambda item: item[1].first):
+            place = f"segments[{index}] runs from {segment.first} to {segment.last}"
+            if not 0 <= segment.first <= segment.last < len(self.utterances):
+                raise ValueError(f"{place}, but the utterances are numbered 0 to {len(self.utterances) - 1}")
+            if segment.first < free:
+                raise ValueError(f"{place} and overlaps another segment")
+            free = segment.last + 1
+        return self
+
+
+def read_meeting(path: Path) -> Meeting:
+    require_file(path)
+    if path.stat().st_size > MAX_JSON_BYTES:
+        raise GironError(f"{path} is larger than the limit of {MAX_JSON_BYTES // 10**6} MB for meeting JSON.")
+    try:
+        return Meeting.model_validate(json.loads(path.read_bytes()))
+    except ValidationError as error:
+        raise GironError(f"{path} is not valid meeting JSON: {first_problem(error)}.") from None
+    except UnicodeDecodeError:
+        raise GironError(f"{path} is not Unicode text: save it as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise GironError(f"{path} is not valid JSON: {error}.") from None

@@ -1,0 +1,63 @@
+"""One pass of a multilingual encoder over each utterance, shared by roles, topics and effectiveness."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import ctranslate2
+import numpy as np
+import tokenizers
+
+from .audio import Floats
+from .hub import converted, placement
+from .language import normalise, split_words
+from .records import ROLES, Utterance
+
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_LONGEST_TEXT = 2000  # characters; of a longer utterance the models read the start and the end
+_BATCH = 32
+
+
+@dataclass
+class Line:
+    """An utterance as the text models see it."""
+
+    speaker: str
+    start: float | None
+    end: float | None
+    text: str
+    words: list[str]
+    vector: Floats
+    roles: Floats = field(default_factory=lambda: np.zeros(len(ROLES), np.float32))  # chances, once labelled
+
+    def gap_after(self, earlier: "Line") -> float | None:
+        return None if self.start is None or earlier.end is None else self.start - earlier.end
+
+
+class TextEncoder:
+    def __init__(self, name: str = ENCODER, threads: int = 0) -> None:
+        self.name = name
+        folder = converted(name)
+        self._model = ctranslate2.Encoder(str(folder), **placement(threads))
+        self._tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(128)
+
+    def read(self, utterances: Sequence[Utterance]) -> list[Line]:
+        half = _LONGEST_TEXT // 2
+        texts = [normalise(u.text if len(u.text) <= 2 * half else u.text[:half] + u.text[-half:]) for u in utterances]
+        return [
+            Line(utterance.speaker, utterance.start, utterance.end, text, split_words(text), vector)
+            for utterance, text, vector in zip(utterances, texts, self.encode(texts), strict=True)
+        ]
+
+    def encode(self, texts: Sequence[str]) -> list[Floats]:
+        """The mean of each text's token states."""
+        tokens = {text: self._tokenizer.encode(text).ids for text in dict.fromkeys(texts)}
+        by_length = sorted(tokens, key=lambda text: len(tokens[text]))
+        vectors: dict[str, Floats] = {}
+        for first in range(0, len(by_length), _BATCH):
+            batch = by_length[first : first + _BATCH]
+            output = self._model.forward_batch([tokens[text] for text in batch]).last_hidden_state
+            states = np.array(output.to_device(ctranslate2.Device.cpu).to(ctranslate2.DataType.float32))
+            vectors.update((text, row[: len(tokens[text])].mean(axis=0)) for text, row in zip(batch, states, strict=True))
+        return [vectors[text] for text in texts]

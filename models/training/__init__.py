@@ -1,0 +1,1 @@
+"""The offline mode: corpora in, a model folder out."""

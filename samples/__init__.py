@@ -1,0 +1,1 @@
+"""Synthetic group discussions for the demo and the tests."""
