@@ -6,6 +6,7 @@ from typing import Self
 
 import av
 import numpy as np
+from av.error import FFmpegError
 from numpy.typing import NDArray
 
 from .errors import GironError
@@ -68,7 +69,7 @@ class Recording:
             self._container = av.open(
                 str(path.resolve()), metadata_errors="ignore", options={"protocol_whitelist": "file"}
             )
-        except av.FFmpegError as error:
+        except FFmpegError as error:
             raise GironError(f"{path} is damaged or is not a recording ({error.strerror}).") from None
         if not self._container.streams.audio:
             self._container.close()
@@ -102,13 +103,13 @@ class Recording:
 
     def _pieces(self) -> Iterator[Floats]:
         resampler = Resampler()
-        damage: av.FFmpegError | None = None
+        damage: FFmpegError | None = None
         heard = 0
         try:
             for packet in self._container.demux(self._container.streams.audio[0]):
                 try:
                     frames = packet.decode()
-                except av.FFmpegError as error:
+                except FFmpegError as error:
                     damage = error  # Harmless only as the torn end of a recording that was cut off.
                     continue
                 if damage and frames and heard:
@@ -118,7 +119,7 @@ class Recording:
                     piece = resampler.convert(frame)
                     heard += len(piece)
                     yield piece
-        except av.FFmpegError as error:
+        except FFmpegError as error:
             raise GironError(f"{self.path} is damaged at {heard / RATE:.0f} s ({error.strerror}).") from None
         yield resampler.flush()
 

@@ -3,9 +3,9 @@
 import zlib
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import SupportsFloat
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from .audio import Floats
 from .folder import Weights
@@ -27,7 +27,7 @@ class Features:
         self.buckets += buckets
         self.values += [weight / max(1, len(buckets)) ** 0.5] * len(buckets)
 
-    def numbers(self, values: ArrayLike, weight: float = 1.0) -> None:
+    def numbers(self, values: np.ndarray | Sequence[SupportsFloat], weight: float = 1.0) -> None:
         self._dense.append(np.asarray(values, np.float32) * np.float32(weight))
 
     @property

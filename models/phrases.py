@@ -7,34 +7,41 @@ from .language import is_japanese, morphemes
 
 # Function words, and the verbs and fillers that occur in talk about anything.
 _ENGLISH_TEXT = """
-    able about above actually after again against agree agreed ago ahead all almost along already alright also although
-    always and another any anybody anyone anything anyway anywhere are around ask asked away back bad basically because
-    become been before being below best better between big bit both but call called came can cannot cause come comes
-    coming cool could course day definitely did different does doing done down during each either else enough especially
-    even ever every everybody everyone everything exactly fact fair far feel few find fine first five for four from get
-    gets getting give given goes going gone gonna good got gotta great guess guys had half happen has have having hello
-    her here hers hey him his hmm honestly how huh hundred idea instead into its itself just keep kind kinda know last
-    least less let like likely little long look looking looks lot lots made make makes making many matter may maybe mean
-    means mhm might mine more most much must myself near nearly need needs never next nice nobody none not nothing now
-    obviously off often okay once one ones only onto other others our ours out over own part people per perhaps person
-    please point possibly pretty probably put question quite rather real really right said same say saying says second
-    see seem seems seen shall she should since six some somebody someone something sometimes somewhere sorry sort sounds
-    start started still stuff such suppose sure take takes talk talking tell ten than thank thanks that the their them
-    themselves then there these they thing things think thinking this those though thought three through time times
-    today too totally true try trying twenty two under unless until upon use used uses using usually very wait wanna want
-    wanted wants was way ways well went were what whatever when where whether which while who whole whose why will with
-    within without won work works would wow yeah yep yes yet you your yours yourself
+    able about above actually after again against agree agreed ago ahead all almost along already alright also
+    although always and another any anybody anyone anything anyway anywhere are around ask asked away back bad
+    basically because become been before being below best better between big bit both but call called came can
+    cannot cause come comes coming cool could course day definitely did different does doing done down during each
+    either else enough especially even ever every everybody everyone everything exactly fact fair far feel few find
+    fine first five for four from get gets getting give given goes going gone gonna good got gotta great guess guys
+    had half happen has have having hello her here hers hey him his hmm honestly how huh hundred idea instead into
+    its itself just keep kind kinda know last least less let like likely little long look looking looks lot lots
+    made make makes making many matter may maybe mean means mhm might mine more most much must myself near nearly
+    need needs never new next nice nobody none not nothing now obviously off often okay old once one ones only onto
+    other others our ours out over own part people per perhaps person please point possibly pretty probably put
+    question quite rather real really right said same say saying says second see seem seems seen shall she should
+    since six some somebody someone something sometimes somewhere sorry sort sounds start started still stuff such
+    suppose sure take takes talk talking tell ten than thank thanks that the their them themselves then there these
+    they thing things think thinking this those though thought three through time times today too totally true try
+    trying twenty two under unless until upon use used uses using usually very wait wanna want wanted wants was way
+    ways well went were what whatever when where whether which while who whole whose why will with within without
+    won work works would wow yeah yep yes yet you your yours yourself
 """
 _JAPANESE_TEXT = """
-    こと もの とき ところ ため ほう よう わけ はず 感じ 自分 今日 今回 最初 最後 本当 ほんと 全部 全然 一番 みんな 皆さん
-    みなさん 意見 賛成 反対 場合 結局 結構 多分 お願い 意味 普通 一緒 以上 先ほど さっき 部分 全体 必要 あと まま やつ うち
-    確か たち 一応 実際 正直 絶対 一度 大事 程度
+    こと もの とき ところ ため ほう よう わけ はず 感じ 自分 今日 今回 最初 最後 本当 ほんと 全部 全然
+    一番 みんな 皆さん みなさん 意見 賛成 反対 場合 結局 結構 多分 お願い 意味 普通 一緒 以上 先ほど
+    さっき 部分 全体 必要 あと まま やつ うち 確か たち きのう 昨日 あした 明日 前回 去年 一つ ひとつ
+    二つ はなし なん 大丈夫 問題 理由 一応 実際 正直 絶対 一度 大事 程度
 """
 _COMMON = frozenset((_ENGLISH_TEXT + _JAPANESE_TEXT).split())
+_NOUN_CUES = frozenset(
+    re.findall(r"\w+", "a an the my our your his her their some any every no of for with about on in")
+)
+_NO_NOUN_NEXT = frozenset([*".,?!", "to", "i", "we", "you", "they", "it", "is", "are"])
+_NOUN_ENDING = re.compile(r"(?:tion|sion|ment|ity|ness|ance|ence|ism|ship|[^su]s)$")
 
 
 def subject_phrases(text: str) -> list[str]:
-    """Compound nouns in Japanese; content words and their pairs in English. Takes normalised text."""
+    """Compound nouns in Japanese; likely nouns and their pairs in English. Takes normalised text."""
     if is_japanese(text):
         runs = groupby(morphemes(text), lambda word: word.kind in ("名詞", "接頭辞") or word.subkind == "名詞的")
         compounds = [words for nominal, run in runs if nominal and (words := list(run))]
@@ -44,8 +51,16 @@ def subject_phrases(text: str) -> list[str]:
             if any(word.kind == "名詞" for word in words) and all(word.subkind != "数詞" for word in words)
         ]
         return [noun for noun in nouns if 2 <= len(noun) <= 12 and noun not in _COMMON]
-    words = [
-        word if word.isalpha() and 3 <= len(word) <= 24 and word not in _COMMON else ""
-        for word in re.findall(r"[\w'-]+|\S", text.lower())
-    ]
-    return [*filter(None, words), *(" ".join(pair) for pair in pairwise(words) if all(pair))]
+    phrases: list[str] = []
+    after_cue = False
+    for content, run in groupby(re.findall(r"[\w'-]+|\S", text.lower()), _is_content):
+        words = list(run)
+        if content:  # With no tagger for English, a noun is what follows an article, a possessive or a preposition.
+            nouns = words[:2] if after_cue else [word for word in words if _NOUN_ENDING.search(word)]
+            phrases += [*nouns, *map(" ".join, pairwise(nouns if after_cue else []))]
+        after_cue = not _NOUN_CUES.isdisjoint(words[-2:]) and words[-1] not in _NO_NOUN_NEXT
+    return phrases
+
+
+def _is_content(word: str) -> bool:
+    return word.isalpha() and 3 <= len(word) <= 24 and word not in _COMMON

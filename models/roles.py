@@ -16,9 +16,11 @@ CONTEXT = 2
 _CLASSES = {
     "hedge": r"\b(maybe|perhaps|probably|might|possibly|guess|suppose|not sure|dunno)\b"
     r"|かも|たぶん|多分|気が(する|し)|気も|もしかし|なんとなく|おそらく|かなと|かなって",
-    "wh": r"\b(what|why|how|who|where|when|which)\b|何|なに|なん(で|だ)|なぜ|どう|どこ|誰|だれ|いつ|どんな|どの|どれ|いくら|いかが",
+    "wh": r"\b(what|why|how|who|where|when|which)\b"
+    r"|何|なに|なん(で|だ)|なぜ|どう|どこ|誰|だれ|いつ|どんな|どの|どれ|いくら|いかが",
     "choice": r"\bor\b|それとも|どっち|どちら|あるいは|か、?.+か",
-    "asks": r"\?|(?:^|[,.] )(?:(?:so|and|but|well|okay),? )?(?:is|are|do|does|did|can|could|should|shall|would|will)(?:n't)?"
+    "asks": r"\?|(?:^|[,.] )(?:(?:so|and|but|well|okay),? )?"
+    r"(?:is|are|do|does|did|can|could|should|shall|would|will)(?:n't)?"
     r" (?:we|you|it|that|they|there|this|i|any\w+)\b|(?:か|かな|かね|の|っけ)[。.]?$",
 }
 _PATTERNS = {name: re.compile(pattern) for name, pattern in _CLASSES.items()}

@@ -59,5 +59,7 @@ class TextEncoder:
             batch = by_length[first : first + _BATCH]
             output = self._model.forward_batch([tokens[text] for text in batch]).last_hidden_state
             states = np.array(output.to_device(ctranslate2.Device.cpu).to(ctranslate2.DataType.float32))
-            vectors.update((text, row[: len(tokens[text])].mean(axis=0)) for text, row in zip(batch, states, strict=True))
+            vectors.update(
+                (text, row[: len(tokens[text])].mean(axis=0)) for text, row in zip(batch, states, strict=True)
+            )
         return [vectors[text] for text in texts]

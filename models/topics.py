@@ -26,7 +26,7 @@ class Scale:
 
 SCALES: dict[Granularity, Scale] = {
     "fine": Scale(behind=24, ahead=8, rivals=3, shortest=7, typical=18, longest=200),
-    "coarse": Scale(behind=48, ahead=15, rivals=5, shortest=20, typical=100, longest=800),
+    "coarse": Scale(behind=48, ahead=12, rivals=8, shortest=20, typical=100, longest=800),
 }
 
 

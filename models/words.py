@@ -38,6 +38,7 @@ class Clip:
     samples: Floats  # at most 30 s
     language: Language
     known: str = ""  # its first words, where they are final already
+    skipped: bool = False  # whether it is speech in which a first decode found no words
 
 
 class Recogniser(Protocol):
@@ -75,19 +76,19 @@ class Whisper:
 
     def recognise(self, clips: Sequence[Clip]) -> list[list[Word]]:
         found: dict[int, list[Word]] = {}
-        for language in {clip.language for clip in clips}:
-            rows = [row for row, clip in enumerate(clips) if clip.language == language]
+        for kind in {(clip.language, clip.skipped) for clip in clips}:
+            rows = [row for row, clip in enumerate(clips) if (clip.language, clip.skipped) == kind]
             found.update(zip(rows, self._recognise([clips[row] for row in rows], retry=False), strict=True))
         return [found[row] for row in range(len(clips))]
 
     def _recognise(self, clips: Sequence[Clip], *, retry: bool) -> list[list[Word]]:
-        """Takes clips of one language. A retry has the full window and no prompt, which ends most loops."""
-        language = clips[0].language
+        """Takes clips of one kind. A retry has the full window and no prompt, which ends most loops."""
+        language, skipped = clips[0].language, clips[0].skipped
         tokenizer = self._tokenizers[language]
         encoded = self._encode([clip.samples for clip in clips], FULL_WINDOW if retry else SHORTEST_WINDOW)
         space = " " if language == "en" else ""
         known = [tokenizer.encode(space + clip.known) if clip.known else [] for clip in clips]
-        style = [] if retry else [tokenizer.sot_prev, *tokenizer.encode(_STYLE[language])]
+        style = [] if retry or skipped else [tokenizer.sot_prev, *tokenizer.encode(_STYLE[language])]
         prompt = [*style, *tokenizer.sot_sequence, tokenizer.no_timestamps]
         longest = max(len(clip.samples) for clip in clips) / RATE
         budget = min(224, 10 + round(longest * TOKENS_PER_SECOND[language]) + max(map(len, known)))
@@ -107,10 +108,14 @@ class Whisper:
             looping.append(len(tokens) >= budget or _LOOP.search(new) is not None)
             if len(tokens) >= budget:
                 new = _LOOP.sub(r"\1", new)
-            silent = result.no_speech_prob > 0.6 and result.scores[0] < -1.0
+            # What was skipped once is often laughter or noise, so it has to be recognised with more confidence.
+            doubts = result.no_speech_prob > 0.6, result.scores[0] < -1.0
+            silent = any(doubts) if skipped else all(doubts)
             texts.append(start + ([] if silent else list(map(ord, new))))
         frames = [max(8, len(clip.samples) // self._mel.hop_length) for clip in clips]
-        aligned = self._model.align(encoded, tokenizer.sot_sequence, [text or [tokenizer.eot] for text in texts], frames)
+        aligned = self._model.align(
+            encoded, tokenizer.sot_sequence, [text or [tokenizer.eot] for text in texts], frames
+        )
         return [
             self._recognise([clip], retry=True)[0]
             if loops and not retry

@@ -26,4 +26,4 @@ def colour(samples: Floats, spread_db: float, random: np.random.Generator) -> Fl
 
 def add_noise(samples: Floats, snr_db: float, random: np.random.Generator) -> Floats:
     noise = colour(random.standard_normal(len(samples), np.float32), 10, random)
-    return samples + noise * np.float32(samples.std() / noise.std() * 10 ** (-snr_db / 20))
+    return (samples + noise * (samples.std() / noise.std() * 10 ** (-snr_db / 20))).astype(np.float32)

@@ -56,7 +56,10 @@ class Ami:
             topic_of: dict[str, dict[Granularity, str]] = {}
             for top in self._xml(f"topics/{name}.topic.xml"):
                 for topic in top.iter("topic"):
-                    ids: dict[Granularity, str] = {"coarse": top.attrib[f"{_NITE}id"], "fine": topic.attrib[f"{_NITE}id"]}
+                    ids: dict[Granularity, str] = {
+                        "coarse": top.attrib[f"{_NITE}id"],
+                        "fine": topic.attrib[f"{_NITE}id"],
+                    }
                     topic_of.update((token.id, ids) for token in self._covered(topic))
             utterances = [utterance for _, utterance, _ in acts]
             yield {
@@ -115,4 +118,6 @@ def _token(element: ElementTree.Element) -> _Token:
 def _segments(topics: list[str | None]) -> list[Segment]:
     """A segment starts where a topic first appears, since topics interleave for a moment where speakers overlap."""
     starts = sorted({0, *sorted({topics.index(topic) for topic in set(topics) if topic})[1:]})
-    return [Segment(first=first, last=after - 1) for first, after in zip(starts, [*starts[1:], len(topics)], strict=True)]
+    return [
+        Segment(first=first, last=after - 1) for first, after in zip(starts, [*starts[1:], len(topics)], strict=True)
+    ]

@@ -14,7 +14,7 @@ from .corpora import Labelled
 from .fitting import Examples
 from .metrics import boundary_errors
 
-STRENGTH = 0.1
+STRENGTH = 0.3
 PLAIN_PER_BOUNDARY = 20  # places without a boundary that are drawn for each place with one
 
 

@@ -14,7 +14,7 @@ from .acoustics import add_noise, colour, reverberate
 
 SPEEDS = (17, 18.5, 20, 21.5, 23)  # twentieths: a voice played at another speed counts as another speaker
 WINDOWS = 24  # for each recording and speed
-DIMENSIONS = 48
+DIMENSIONS = 64
 SHRINKAGE = 0.1
 
 

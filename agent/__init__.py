@@ -1,0 +1,1 @@
+"""One meeting's analysis as a state machine: audio or utterances in, events out."""

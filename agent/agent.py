@@ -1,0 +1,91 @@
+"""The pipeline for one meeting: audio in, events out."""
+
+import math
+from itertools import count
+
+from ..models.audio import SILENCE, Floats
+from ..models.bundle import SpeechModels, TextModels
+from ..models.records import Granularity, Language, Utterance, Word
+from .activity import Activity
+from .events import About, Event, Provisional, SegmentEvent, UtteranceEvent, Words
+from .roles import Labeller
+from .segments import Segmenter
+from .speakers import Diarizer
+from .utterances import Cutter
+from .words import Supply, Transcriber
+
+RESCORE = 8.0  # seconds between scores of the open segment
+
+
+class Agent:
+    def __init__(
+        self, speech: SpeechModels, text: TextModels, language: Language | None, granularity: Granularity = "fine"
+    ) -> None:
+        self._activity = Activity(speech.detector)
+        self._transcriber = Transcriber(speech.recogniser, self._activity, language)
+        self._diarizer = Diarizer(speech.embedder, self._activity)
+        self._cutter = Cutter(self._diarizer.speaker_at)
+        self._labeller = Labeller(text)
+        self._segmenter = Segmenter(text, granularity)
+        self._models = {"words": speech.recogniser.name, "text": text.encoder.name}
+        self._numbers = count(1)
+        self._language: Language | None = None
+        self._provisional: list[Word] = []
+        self._revisable: list[Utterance] = []
+        self._scored_at = -math.inf
+        self._score_is_stale = False
+
+    def hear(self, samples: Floats, supply: Supply = Supply.LIVE) -> list[Event]:
+        """Takes any amount of 16 kHz audio. The more it gets at once, the less work each second of it takes."""
+        self._activity.hear(samples)
+        now, stopped = self._activity.end, supply is Supply.STOPPED
+        words = self._transcriber.advance(supply)
+        events = self._report_words(words)
+        if words or stopped or self._diarizer.is_due:
+            events += self._follow_speakers(stopped)
+        settled = math.inf if stopped else self._transcriber.settled
+        clock = settled if supply is Supply.WAITING else now  # Nobody waits for the words of a backlog.
+        if utterances := self._cutter.cut(words, self._transcriber.language, now=clock, settled=settled):
+            events += self._analyse(utterances)
+        if self._score_is_stale and now - self._scored_at >= RESCORE and (segment := self._segmenter.open_segment()):
+            events.append(SegmentEvent(segment=segment))
+            self._scored_at, self._score_is_stale = now, False
+        self._activity.forget(min(self._transcriber.needs_audio_from, self._diarizer.needs_audio_from))
+        return events
+
+    def finish(self, samples: Floats = SILENCE) -> list[Event]:
+        """Takes the last audio, and makes everything final."""
+        events = self.hear(samples, Supply.STOPPED)
+        return events + [SegmentEvent(segment=segment) for segment in self._segmenter.add([], last=True)]
+
+    def _report_words(self, words: list[Word]) -> list[Event]:
+        events: list[Event] = []
+        if self._language != self._transcriber.language:
+            self._language = self._transcriber.language
+            events.append(About(language=self._language, models=self._models))
+        if words:
+            events.append(Words(words=words))
+        if self._provisional != self._transcriber.provisional:
+            self._provisional = self._transcriber.provisional
+            events.append(Provisional(words=self._provisional))
+        return events
+
+    def _follow_speakers(self, stopped: bool) -> list[Event]:
+        if (turns := self._diarizer.advance(flush=stopped)) is None:
+            return []
+        events: list[Event] = [turns]
+        self._revisable = [u for u in self._revisable if (u.start or 0) >= self._diarizer.revisable_from]
+        for index, utterance in enumerate(self._revisable):
+            speaker = self._diarizer.speaker_at(utterance.start or 0, utterance.end or 0)
+            if speaker != utterance.speaker:
+                self._revisable[index] = revised = utterance.but(speaker=speaker)
+                events.append(UtteranceEvent(utterance=revised))
+        return events
+
+    def _analyse(self, utterances: list[Utterance]) -> list[Event]:
+        labelled, lines = self._labeller.label([u.but(id=f"u{next(self._numbers)}") for u in utterances])
+        self._revisable += labelled
+        self._score_is_stale = True
+        if closed := self._segmenter.add(lines):
+            self._scored_at = -math.inf
+        return [*(UtteranceEvent(utterance=u) for u in labelled), *(SegmentEvent(segment=s) for s in closed)]

@@ -1,0 +1,61 @@
+"""Topic segments: finds their boundaries as utterances arrive, and gives each a title and a score."""
+
+from ..models.bundle import TextModels
+from ..models.records import Granularity, Segment
+from ..models.text import Line
+from .titles import Titler
+
+
+class Segmenter:
+    def __init__(self, models: TextModels, granularity: Granularity) -> None:
+        self._models = models
+        self._topics = models.topics[granularity]
+        self._titler = Titler(models.encoder)
+        self._lines: list[Line] = []  # the open segment, and the context before it
+        self._odds: list[float] = []  # of a boundary before each of those lines, as far as known
+        self._dropped = 0  # lines before them
+        self._open = 0  # where in them the open segment starts
+        self._judged = 0
+        self._closed = 0
+
+    def add(self, lines: list[Line], *, last: bool = False) -> list[Segment]:
+        """The segments that have closed."""
+        self._lines += lines
+        rule = self._topics.rule
+        scored = len(self._lines) - (0 if last else rule.scale.ahead - 1)
+        self._odds += [self._topics.odds(self._lines, index) for index in range(len(self._odds), scored)]
+        closed = []
+        while self._judged < len(self._odds) - (0 if last else rule.scale.rivals):
+            if rule.cuts(self._odds, self._judged, self._judged - self._open):
+                closed.append(self._close(self._judged))
+            self._judged += 1
+        if last and self._open < len(self._lines):
+            closed.append(self._close(len(self._lines)))
+        spare = max(0, self._open - rule.scale.behind)
+        del self._lines[:spare], self._odds[:spare]
+        self._dropped, self._open, self._judged = self._dropped + spare, self._open - spare, self._judged - spare
+        return closed
+
+    def open_segment(self) -> Segment | None:
+        """With a provisional title and score. Its last utterances may yet turn out to start the next one."""
+        return self._segment(len(self._lines), final=False) if self._open < len(self._lines) else None
+
+    def describe(self, segment: Segment, lines: list[Line]) -> Segment:
+        """Adds times and a score, and a title where it has none. What a person corrected stays."""
+        corrected = "effectiveness" in segment.corrected
+        return segment.but(
+            start=min((line.start for line in lines if line.start is not None), default=segment.start),
+            end=max((line.end for line in lines if line.end is not None), default=segment.end),
+            title=segment.title or self._titler.title(lines, final=segment.final),
+            effectiveness=segment.effectiveness if corrected else self._models.effectiveness.rate(lines),
+        )
+
+    def _segment(self, after: int, *, final: bool) -> Segment:
+        first, last = self._dropped + self._open, self._dropped + after - 1
+        segment = Segment(id=f"s{self._closed + 1}", first=first, last=last, final=final)
+        return self.describe(segment, self._lines[self._open : after])
+
+    def _close(self, after: int) -> Segment:
+        segment = self._segment(after, final=True)
+        self._open, self._closed = after, self._closed + 1
+        return segment

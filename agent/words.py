@@ -1,0 +1,147 @@
+"""Words: when to decode, and which words are final.
+
+Audio that is not yet settled is decoded at each pause, and every two seconds of unbroken talk. Words that end near the
+edge of the audio stay provisional and are decoded again. A backlog, such as a recording, is cut at its quietest places
+and decoded in batches.
+"""
+
+from enum import Enum, auto
+
+from ..models.language import join_words
+from ..models.records import Language, Word
+from ..models.words import Clip, Recogniser
+from .activity import Activity, Span
+
+INTERVAL = 2.0  # seconds of new audio between decodes
+PAUSE = 0.45
+HOLD = 0.8  # Words that end closer than this to the edge stay provisional.
+MARGIN = 0.25  # audio kept around speech
+OVERLAP = 3.0  # Final words this recent are heard again, as context for the new ones.
+SKIPPED = 1.2  # so much speech without a word is decoded again
+LONGEST_CLIP = 16.0  # Whisper skips more in longer ones.
+SURE_OF_LANGUAGE = 30.0  # log odds times seconds of speech
+
+
+class Supply(Enum):
+    """What follows the audio heard so far."""
+
+    WAITING = auto()  # More is there already, so nobody needs its last words early.
+    LIVE = auto()
+    STOPPED = auto()  # Nothing, at least for now.
+
+
+class Transcriber:
+    def __init__(self, recogniser: Recogniser, activity: Activity, language: Language | None) -> None:
+        self._recogniser = recogniser
+        self._activity = activity
+        self.language: Language = language or "en"
+        self._odds: float | None = None if language else 0.0  # for Japanese; None once the language is settled
+        self.settled = 0.0  # No word will be added before this time.
+        self.provisional: list[Word] = []
+        self._decoded = 0.0
+        self._recent: list[Word] = []
+
+    @property
+    def needs_audio_from(self) -> float:
+        return self.settled - OVERLAP
+
+    def advance(self, supply: Supply) -> list[Word]:
+        """The words that have become final."""
+        plan, holding = self._plan(supply)
+        if not plan:
+            self.provisional = [word for word in self.provisional if word.end > self.settled]
+            return []
+        self._detect_language(plan)
+        heard = self._decode(plan)
+        start, self._decoded = plan[-1]
+        ripe = sum(word.end <= self._decoded - HOLD for word in heard[-1][:-1]) if holding else len(heard[-1])
+        self.provisional = heard[-1][ripe:]
+        final = [word for words in heard[:-1] for word in words] + heard[-1][:ripe]
+        if ripe or not holding:
+            settled = final[-1].end if holding else self._decoded
+            final = self._recover_skipped(final, settled)
+            self.settled = settled
+        elif self._decoded - start > 4 * INTERVAL:  # Noise passes for speech, and yields a word at most.
+            self.settled = self._decoded - 2 * INTERVAL
+        self._recent = [word for word in self._recent + final if word.start >= self.settled - OVERLAP]
+        return final
+
+    def _plan(self, supply: Supply) -> tuple[list[Span], bool]:
+        """The clips to decode now, and whether the last one ends in mid-speech."""
+        plan: list[Span] = []
+        start, now = self.settled, self._activity.end
+        while spans := self._activity.spans(start, now):
+            start = max(start, spans[0][0] - MARGIN)
+            if now - start > LONGEST_CLIP:
+                cut = self._activity.quietest(start + LONGEST_CLIP * 0.6, start + LONGEST_CLIP, width=0.4)
+                plan.append((start, min(cut, self._activity.spans(start, cut)[-1][1] + MARGIN)))
+                start = cut
+                continue
+            if supply is Supply.STOPPED or (supply is Supply.LIVE and now - spans[-1][1] >= PAUSE):
+                return [*plan, (start, min(now, spans[-1][1] + MARGIN))], False
+            if supply is Supply.LIVE and not plan and now - max(self._decoded, start) >= INTERVAL:
+                return [(start, now)], True
+            break
+        if not plan:
+            self.settled = start if spans else max(start, now - MARGIN)
+        return plan, False
+
+    def _decode(self, plan: list[Span]) -> list[list[Word]]:
+        (start, end), *rest = plan
+        known = [word for word in self._recent if word.start >= start - OVERLAP]
+        spans = [(known[0].start if known else start, end), *rest]
+        texts = [join_words((word.text for word in known), self.language), *[""] * len(rest)]
+        clips = [
+            Clip(self._activity.samples(*span), self.language, text) for span, text in zip(spans, texts, strict=True)
+        ]
+        return self._recognise(clips, spans)
+
+    def _recognise(self, clips: list[Clip], spans: list[Span]) -> list[list[Word]]:
+        return [self._place(words, span) for words, span in zip(self._recogniser.recognise(clips), spans, strict=True)]
+
+    def _recover_skipped(self, words: list[Word], end: float) -> list[Word]:
+        """Whisper sometimes passes over a sentence or stops early. Speech left without words is decoded on its own."""
+        gaps: list[Span] = []
+        for after, before in zip(
+            [self.settled, *(w.end for w in words)], [*(w.start for w in words), end], strict=True
+        ):
+            for start, stop in self._activity.spans(after, before, bridge=PAUSE):
+                if stop - start >= SKIPPED / 2:
+                    joins = gaps and start - gaps[-1][1] < SKIPPED and stop - gaps[-1][0] < LONGEST_CLIP
+                    gaps.append((gaps.pop()[0] if joins else max(after, start - MARGIN), min(before, stop + MARGIN)))
+        gaps = [gap for gap in gaps if self._activity.speech(*gap) >= SKIPPED]
+        clips = [Clip(self._activity.samples(*gap), self.language, skipped=True) for gap in gaps]
+        for (start, stop), found in zip(gaps, self._recognise(clips, gaps) if gaps else [], strict=True):
+            before, after = (
+                [w for w in words if w.end <= start],
+                [w for w in words if w.end > start and w.start >= stop],
+            )
+            if len(found) > len(words) - len(before) - len(after):
+                words = before + found + after
+        return words
+
+    def _detect_language(self, plan: list[Span]) -> None:
+        for start, end in plan:
+            if self._odds is None:
+                return
+            speech = self._activity.speech(max(start, self._decoded), end)
+            odds = self._recogniser.japanese_odds(self._activity.samples(start, end))
+            self._odds += speech * max(-4.0, min(4.0, odds))
+            language = "ja" if self._odds > 0 else "en"
+            if language != self.language:
+                self.language, self._recent = language, []
+            if abs(self._odds) >= SURE_OF_LANGUAGE:
+                self._odds = None
+
+    def _place(self, words: list[Word], clip: Span) -> list[Word]:
+        """Puts words on the meeting's clock. Alignment gives a pause to the words beside it, so trim them to speech."""
+        placed: list[Word] = []
+        for word in words:
+            start = min(max(clip[0] + word.start, placed[-1].end if placed else self.settled), clip[1])
+            end = max(start, min(clip[0] + word.end, clip[1]))
+            start = max(start, end - 0.5 - len(word.text) * (0.1 if word.text.isascii() else 0.2))  # at its slowest
+            if spans := self._activity.spans(start, end, bridge=0.2):
+                begin, stop = max(spans, key=lambda span: span[1] - span[0])
+                start, end = min(max(start, begin), end), max(min(end, stop), start)
+            placed.append(word.but(start=round(start, 2), end=round(end, 2)))
+        return placed
