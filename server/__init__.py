@@ -1,0 +1,1 @@
+"""The websocket and HTTP API, the scheduler and the store."""
