@@ -1,0 +1,95 @@
+"""Analyses recordings and meeting JSON without a server."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from ..agent.agent import Agent
+from ..agent.events import Event
+from ..agent.fold import fold
+from ..agent.transcript import analyse_transcript
+from ..agent.words import Supply
+from ..models.audio import RATE, Recording
+from ..models.bundle import SpeechModels, TextModels
+from ..models.errors import GironError
+from ..models.records import Granularity, Language, Meeting, read_meeting
+
+BLOCK = 120  # seconds of a recording that are recognised as one batch
+
+Report = Callable[[float, float | None], None]  # work done, and the total where known
+
+
+class Analyser:
+    """Loads each kind of model when the first file needs it."""
+
+    def __init__(self, folder: Path | None = None, whisper: str | None = None) -> None:
+        self._folder, self._whisper = folder, whisper
+
+    @cached_property
+    def _text(self) -> TextModels:
+        return TextModels.load(self._folder)
+
+    @cached_property
+    def _speech(self) -> SpeechModels:
+        return SpeechModels.load(self._folder, self._whisper)
+
+    def analyse(self, path: Path, language: Language | None, topics: Granularity, report: Report) -> Meeting:
+        if path.suffix.lower() == ".json":
+            given = read_meeting(path)
+            given = given.but(language=language or given.language)
+            return analyse_transcript(given, self._text, topics, lambda done: report(done, len(given.utterances)))
+        with Recording(path) as recording:
+            agent = Agent(self._speech, self._text, language, topics)
+            events: list[Event] = []
+            done = 0.0
+            report(done, recording.seconds)
+            for block in recording.blocks(BLOCK):
+                events += agent.hear(block, Supply.WAITING)
+                report(done := done + len(block) / RATE, recording.seconds)
+            return fold(events + agent.finish())
+
+
+def plan_outputs(files: Sequence[Path], folder: Path) -> list[Path]:
+    """Where each file's result goes. Refuses a plan that would lose anything, before any work is done."""
+    stems: dict[str, Path] = {}
+    inputs = {_identity(file) for file in files if file.exists()}
+    outputs = [folder / f"{file.stem}.json" for file in files]
+    for file, output in zip(files, outputs, strict=True):
+        stem = unicodedata.normalize("NFC", file.stem).casefold()  # as Windows and macOS compare names
+        if stem in stems:
+            raise GironError(f"{stems[stem]} and {file} would both be written to {output}; rename one.")
+        stems[stem] = file
+        if output.exists() and _identity(output) in inputs:
+            raise GironError(f"The result for {file} would overwrite the input {output}; choose another --out.")
+        if output.exists() and _corrections(output) - _corrections(file):
+            raise GironError(f"{output} holds a person's corrections; move it, or choose another --out.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise GironError(f"The folder {folder} could not be made ({error.strerror}).") from None
+    return outputs
+
+
+def write_meeting(meeting: Meeting, path: Path) -> None:
+    """The file is whole or not there at all."""
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(meeting.model_dump_json(indent=1).encode() + b"\n")
+    partial.replace(path)
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_dev, status.st_ino
+
+
+def _corrections(path: Path) -> set[tuple[int, str, str]]:
+    try:
+        meeting = read_meeting(path) if path.suffix.lower() == ".json" else Meeting(utterances=[])
+    except GironError:
+        return set()
+    return {
+        (index, field, repr(getattr(record, field, None)))
+        for index, record in enumerate([*meeting.utterances, *meeting.segments])
+        for field in record.corrected
+    }
