@@ -32,11 +32,14 @@ def microphone(device: str | None, stop: threading.Event) -> Iterator[tuple[Iter
     pieces: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def audio() -> Iterator[bytes]:
+        heard_at = time.monotonic()
         while not (stop.is_set() and pieces.empty()):
             try:
-                yield pieces.get(timeout=5)
+                yield pieces.get(timeout=PIECE)
+                heard_at = time.monotonic()
             except queue.Empty:
-                raise GironError("The microphone stopped delivering sound.") from None
+                if time.monotonic() - heard_at > 5:
+                    raise GironError("The microphone stopped delivering sound.") from None
 
     try:
         stream = sounddevice.RawInputStream(

@@ -13,15 +13,20 @@ from ..topics import SCALES, Rule, TopicModel, boundary_features
 from .corpora import Labelled
 from .fitting import Examples
 from .metrics import boundary_errors
+from .timing import other_timing
 
-STRENGTH = 0.3
-PLAIN_PER_BOUNDARY = 20  # places without a boundary that are drawn for each place with one
+STRENGTH = 0.15
+PLAIN_PER_BOUNDARY = 15  # places without a boundary that are drawn for each place with one
 
 
 def train_topics(train: list[list[Labelled]], dev: list[list[Labelled]], granularity: Granularity) -> Weights:
     """Both splits are given by source, so that a small source is not drowned by a large one."""
     scale = SCALES[granularity]
     random = np.random.default_rng(0)
+    train, dev = (
+        [[*source, *(Labelled(meeting, other_timing(lines, random)) for meeting, lines in source)] for source in split]
+        for split in (train, dev)
+    )
     examples = Examples()
     sizes = [sum(len(meeting.segments) for meeting, _ in source) for source in train]
     for source, size in zip(train, sizes, strict=True):
@@ -38,8 +43,12 @@ def train_topics(train: list[list[Labelled]], dev: list[list[Labelled]], granula
         for source in dev
     ]
 
+    # A source counts by how often its topic turns: `fine` is meant for debates more than for AMI's long sub-topics.
+    rates = [np.mean([len(meeting.segments) / len(lines) for meeting, lines in source]) for source in dev]
+
     def error(rule: Rule) -> float:
-        return np.mean([np.mean([_errors(rule, *meeting) for meeting in source]) for source in scored]).item()
+        errors = [np.mean([_errors(rule, *meeting) for meeting in source]) for source in scored]
+        return float(np.average(errors, weights=np.array(rates)))
 
     best = min((Rule(scale, step / 4, patience) for step, patience in product(range(-10, 11), (0, 0.5, 1))), key=error)
     return Weights(arrays, {"threshold": best.threshold, "patience": best.patience})

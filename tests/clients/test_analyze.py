@@ -1,0 +1,113 @@
+"""`giron analyze`, with real models."""
+
+import json
+
+import numpy as np
+import pytest
+from giron.models.audio import RATE, read_audio
+from giron.models.records import ROLES
+from media import SAMPLES, opening, script, tone, write_audio, write_silent_video
+from scoring import score_meeting, word_error
+
+pytestmark = pytest.mark.real
+
+
+def load(path):
+    return json.loads(path.read_bytes())
+
+
+def sentence(done):
+    """The one line of a refusal."""
+    assert done.returncode == 1
+    (line,) = done.stderr.strip().splitlines()
+    return line
+
+
+@pytest.mark.parametrize(("language", "measure", "limit"), [("en", "word error", 0.1), ("ja", "character error", 0.2)])
+def test_a_sample_from_sound_to_scores(giron, tmp_path, language, measure, limit):
+    assert giron("analyze", SAMPLES / f"{language}.opus", "--out", tmp_path).returncode == 0
+    meeting = load(tmp_path / f"{language}.json")
+    figures = score_meeting(SAMPLES / f"{language}.opus", meeting)
+    assert (meeting["format"], meeting["language"], figures["speakers"]) == (1, language, 4)
+    assert figures[measure] <= limit and figures["confusion"] <= 0.05
+    assert {u["role"] for u in meeting["utterances"]} == set(ROLES)
+    assert len(meeting["segments"]) >= 3 and all(segment["title"] for segment in meeting["segments"])
+    assert {"low", "high"} <= {s["effectiveness"]["level"] for s in meeting["segments"] if s["effectiveness"]}
+
+    # Its own result is an input too.
+    assert giron("analyze", tmp_path / f"{language}.json", "--out", tmp_path / "again").returncode == 0
+    again = load(tmp_path / "again" / f"{language}.json")
+    assert [u["text"] for u in again["utterances"]] == [u["text"] for u in meeting["utterances"]]
+    assert [(s["first"], s["last"]) for s in again["segments"]] == [
+        (s["first"], s["last"]) for s in meeting["segments"]
+    ]
+    assert again["turns"] == meeting["turns"]
+
+
+def test_noise_yields_no_words_and_quiet_speech_after_it_keeps_its_time(giron, tmp_path):
+    random = np.random.default_rng(0)
+    typing = random.normal(0, 0.1, 20 * RATE) * np.convolve(random.random(20 * RATE) < 4e-4, np.hanning(160), "same")
+    speech, text = opening("en", 3)
+    parts = [np.zeros(20 * RATE), tone(20, 50) / 5, random.normal(0, 0.02, 20 * RATE), typing, np.zeros(20 * RATE)]
+    write_audio(tmp_path / "noise.wav", np.concatenate([*parts, speech / 20]))
+    write_audio(tmp_path / "blip.wav", tone(0.01))
+    assert giron("analyze", tmp_path / "noise.wav", tmp_path / "blip.wav", "--out", tmp_path).returncode == 0
+    utterances = load(tmp_path / "noise.json")["utterances"]
+    assert word_error(text, " ".join(u["text"] for u in utterances)) <= 0.1
+    assert utterances[0]["start"] == pytest.approx(100 + script("en")["utterances"][0]["start"], abs=0.4)
+    assert load(tmp_path / "blip.json")["utterances"] == []
+
+
+def test_one_voice_whose_level_changes_stays_one_speaker(giron, tmp_path):
+    audio = read_audio(SAMPLES / "en.opus")
+    said = [u for u in script("en")["utterances"] if u["speaker"] == "B"][:8]
+    pieces = [audio[round(u["start"] * RATE) : round((u["end"] + 0.3) * RATE)] for u in said]
+    write_audio(tmp_path / "one.flac", np.concatenate([*pieces[:4], *(piece / 8 for piece in pieces[4:])]), "flac")
+    assert giron("analyze", tmp_path / "one.flac", "--out", tmp_path, "--language", "en").returncode == 0
+    meeting = load(tmp_path / "one.json")
+    assert {turn["speaker"] for turn in meeting["turns"]} == {"S1"}
+    assert word_error(*(" ".join(u["text"] for u in side) for side in (said, meeting["utterances"]))) <= 0.15
+
+
+def test_each_bad_file_is_named_and_the_good_one_is_still_analysed(giron, tmp_path):
+    (tmp_path / "empty.wav").touch()
+    (tmp_path / "corrupt.mp3").write_bytes(np.random.default_rng(0).bytes(5000))
+    (tmp_path / "cut.json").write_text('{"utterances": [')
+    (tmp_path / "folder").mkdir()
+    write_silent_video(tmp_path / "video.mp4")
+    causes = {
+        "missing.wav": "does not exist",
+        "empty.wav": "is empty",
+        "corrupt.mp3": "damaged",
+        "cut.json": "not valid JSON",
+        "folder": "is a folder",
+        "video.mp4": "no audio track",
+    }
+    done = giron(
+        "analyze", *(tmp_path / name for name in causes), SAMPLES / "ja.script.json", "--out", tmp_path / "out"
+    )
+    assert done.returncode == 1
+    for line, (name, cause) in zip(done.stderr.splitlines(), causes.items(), strict=True):
+        assert name in line and cause in line
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["ja.script.json"]
+
+
+def test_nothing_of_the_user_s_is_overwritten(giron, tmp_path):
+    corrected = {"utterances": [{"speaker": "A", "text": "Yes.", "role": "other", "corrected": ["role"]}]}
+    (tmp_path / "talk.json").write_text(json.dumps(corrected))
+    recording = write_audio(tmp_path / "talk.wav", tone(1))
+    assert "overwrite the input" in sentence(giron("analyze", tmp_path / "talk.json", "--out", tmp_path))
+    assert "corrections" in sentence(giron("analyze", recording, "--out", tmp_path))
+    assert "both be written" in sentence(giron("analyze", recording, tmp_path / "TALK.json", "--out", tmp_path / "out"))
+    assert load(tmp_path / "talk.json") == corrected
+
+
+def test_a_model_that_cannot_be_had_is_named(giron, tmp_path):
+    arguments = "analyze", SAMPLES / "en.opus", "--out", tmp_path
+    done = giron(*arguments, HF_HOME=str(tmp_path / "cache"), HF_HUB_OFFLINE="1")
+    assert done.returncode == 1 and "could not be downloaded" in done.stderr.splitlines()[-1]
+    assert "not a model folder" in sentence(giron(*arguments, "--models", tmp_path))
+
+
+def test_cached_models_need_no_network(giron, tmp_path, text_models):
+    assert giron("analyze", SAMPLES / "en.script.json", "--out", tmp_path, HF_HUB_OFFLINE="1").returncode == 0

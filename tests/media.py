@@ -1,0 +1,50 @@
+"""The samples, and files made from them."""
+
+import json
+import os
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+from giron.models.audio import RATE, read_audio
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "samples"
+
+
+def script(language):
+    return json.loads((SAMPLES / f"{language}.script.json").read_bytes())
+
+
+def opening(language, utterances):
+    """The audio and the text of a sample's first utterances."""
+    said = script(language)["utterances"][:utterances]
+    audio = read_audio(SAMPLES / f"{language}.opus")[: round((said[-1]["end"] + 0.2) * RATE)]
+    return audio, " ".join(utterance["text"] for utterance in said)
+
+
+def write_audio(path, samples, codec="pcm_s16le", rate=RATE, layout="mono"):
+    frame = av.AudioFrame.from_ndarray(np.float32(samples)[None], format="flt", layout="mono")
+    frame.sample_rate = RATE
+    with av.open(path, "w") as container:
+        stream = container.add_stream(codec, rate=rate, layout=layout)
+        container.mux(stream.encode(frame) + stream.encode(None))
+    return path
+
+
+def write_silent_video(path):
+    with av.open(path, "w") as container:
+        stream = container.add_stream("mpeg4", rate=1, width=16, height=16)
+        frame = av.VideoFrame.from_ndarray(np.zeros((16, 16, 3), np.uint8), format="rgb24")
+        container.mux(stream.encode(frame) + stream.encode(None))
+    return path
+
+
+def tone(seconds, hertz=440, rate=RATE):
+    return np.float32(0.3 * np.sin(2 * np.pi * hertz * np.arange(round(seconds * rate)) / rate))
+
+
+def needs(present, what):
+    """Skips a test where a program is missing, except in CI."""
+    return pytest.mark.skipif(not present and not os.environ.get("CI"), reason=f"needs {what}")
