@@ -17,7 +17,7 @@ PAUSE = 0.45
 HOLD = 0.8  # Words that end closer than this to the edge stay provisional.
 MARGIN = 0.25  # audio kept around speech
 OVERLAP = 3.0  # Final words this recent are heard again, as context for the new ones.
-SKIPPED = 1.2  # so much speech without a word is decoded again
+SKIPPED = 1.0  # so much speech without a word is decoded again
 LONGEST_CLIP = 16.0  # Whisper skips more in longer ones.
 SURE_OF_LANGUAGE = 30.0  # log odds times seconds of speech
 
@@ -102,14 +102,16 @@ class Transcriber:
     def _recover_skipped(self, words: list[Word], end: float) -> list[Word]:
         """Whisper sometimes passes over a sentence or stops early. Speech left without words is decoded on its own."""
         gaps: list[Span] = []
-        for after, before in zip(
-            [self.settled, *(w.end for w in words)], [*(w.start for w in words), end], strict=True
-        ):
-            for start, stop in self._activity.spans(after, before, bridge=PAUSE):
-                if stop - start >= SKIPPED / 2:
-                    joins = gaps and start - gaps[-1][1] < SKIPPED and stop - gaps[-1][0] < LONGEST_CLIP
-                    gaps.append((gaps.pop()[0] if joins else max(after, start - MARGIN), min(before, stop + MARGIN)))
-        gaps = [gap for gap in gaps if self._activity.speech(*gap) >= SKIPPED]
+        for start, stop in self._activity.spans(self.settled, end, bridge=PAUSE):
+            inside = [word for word in words if start < word.end and word.start < stop]
+            edges = [start, *(time for word in inside for time in (word.start, word.end)), stop]
+            for after, before in zip(edges[::2], edges[1::2], strict=True):
+                if self._activity.speech(after, before) >= SKIPPED:
+                    # A word or two beside it may belong elsewhere, or be made up.
+                    after = max(self.settled, start - MARGIN / 2) if after - start < SKIPPED else after
+                    before = min(end, stop + MARGIN / 2) if stop - before < SKIPPED else before
+                    if before - after <= LONGEST_CLIP + OVERLAP:
+                        gaps.append((max(after, gaps[-1][1]) if gaps else after, before))
         clips = [Clip(self._activity.samples(*gap), self.language, skipped=True) for gap in gaps]
         for (start, stop), found in zip(gaps, self._recognise(clips, gaps) if gaps else [], strict=True):
             before, after = (
