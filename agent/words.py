@@ -114,12 +114,10 @@ class Transcriber:
                         gaps.append((max(after, gaps[-1][1]) if gaps else after, before))
         clips = [Clip(self._activity.samples(*gap), self.language, skipped=True) for gap in gaps]
         for (start, stop), found in zip(gaps, self._recognise(clips, gaps) if gaps else [], strict=True):
-            before, after = (
-                [w for w in words if w.end <= start],
-                [w for w in words if w.end > start and w.start >= stop],
-            )
-            if len(found) > len(words) - len(before) - len(after):
-                words = before + found + after
+            earlier = [word for word in words if word.end <= start]
+            later = [word for word in words[len(earlier) :] if word.start >= stop]
+            if len(earlier) + len(found) + len(later) > len(words):
+                words = earlier + found + later
         return words
 
     def _detect_language(self, plan: list[Span]) -> None:

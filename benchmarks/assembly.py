@@ -6,56 +6,52 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from giron.models.audio import RATE, read_audio
+from giron.models.audio import RATE, at_talking_level, read_audio
 
-Clips = dict[str, list[tuple[Path, str]]]  # by speaker: a recording and its text
+Clips = dict[str, list[Path]]  # by speaker
 
 
 @dataclass
 class Assembled:
     samples: np.ndarray
     turns: list[dict]
-    text: str
 
 
-def _clips(table: Path, folder: Path, speaker: str, text: str) -> Clips:
+def _clips(table: Path, folder: Path, speaker: str) -> Clips:
     clips = defaultdict(list)
     with table.open(encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-            clips[row[speaker]].append((folder / row["path"], row[text]))
+            clips[row[speaker]].append(folder / row["path"])
     return dict(sorted(clips.items()))
 
 
 def librispeech(folder: Path) -> Clips:
-    return _clips(folder / "manifest.tsv", folder, "speaker", "text")
+    return _clips(folder / "manifest.tsv", folder, "speaker")
 
 
-def common_voice(folder: Path, *, tuning: bool = False) -> Clips:
-    """Speakers with eight clips or more. Every second one is for tuning, and the others for reporting."""
-    clips = _clips(folder / "validated.tsv", folder / "clips", "client_id", "sentence")
-    return dict([item for item in clips.items() if len(item[1]) >= 8][int(tuning) :: 2])
+def common_voice(folder: Path) -> Clips:
+    """Every second speaker with eight clips or more. The clustering was tuned on the others."""
+    clips = _clips(folder / "validated.tsv", folder / "clips", "client_id")
+    return dict([item for item in clips.items() if len(item[1]) >= 8][::2])
 
 
-def assemble(clips: Clips, speakers: int, seed: int, longest_turn: float | None = None) -> Assembled:
-    """Speakers take four to eight turns each, in random order. Cutting turns short leaves the text out."""
+def assemble(clips: Clips, speakers: int, seed: int) -> Assembled:
+    """Speakers take four to eight turns each, in random order, cut to at most 3 to 10 s."""
     random = np.random.default_rng(seed)
     plan = [
-        (str(name), *clips[name][index])
+        (str(name), clips[name][index])
         for name in random.choice(list(clips), speakers, replace=False)
         for index in random.permutation(len(clips[name]))[: random.integers(4, 9)]
     ]
-    pieces, turns, texts, clock = [], [], [], 0.0
-    for name, path, text in (plan[index] for index in random.permutation(len(plan))):
-        samples = _trim(read_audio(path))
-        if longest_turn:
-            samples = samples[: round(random.uniform(2, longest_turn) * RATE)]
+    pieces, turns, clock = [], [], 0.0
+    for name, path in (plan[index] for index in random.permutation(len(plan))):
+        samples = _trim(read_audio(path))[: round(random.uniform(3, 10) * RATE)]
         pause = np.zeros(round(random.uniform(0.1, 0.8) * RATE), np.float32)
-        pieces += [samples * (0.05 / samples.std()), pause]
+        pieces += [at_talking_level(samples), pause]
         turns.append({"speaker": name, "start": clock, "end": clock + len(samples) / RATE})
-        texts.append("" if longest_turn else text)
         clock += (len(samples) + len(pause)) / RATE
     samples = np.concatenate(pieces)
-    return Assembled(samples + random.normal(0, 0.001, len(samples)).astype(np.float32), turns, " ".join(texts))
+    return Assembled(samples + random.normal(0, 0.001, len(samples)).astype(np.float32), turns)
 
 
 def _trim(samples: np.ndarray) -> np.ndarray:

@@ -16,6 +16,7 @@ from ..models.errors import GironError
 from ..models.records import Granularity, Language, Meeting, read_meeting
 
 BLOCK = 120  # seconds of a recording that are recognised as one batch
+GENERATOR = "giron"  # marks a file as one that may be replaced
 
 Report = Callable[[float, float | None], None]  # work done, and the total where known
 
@@ -60,10 +61,8 @@ def plan_outputs(files: Sequence[Path], folder: Path) -> list[Path]:
         if stem in stems:
             raise GironError(f"{stems[stem]} and {file} would both be written to {output}; rename one.")
         stems[stem] = file
-        if output.exists() and _identity(output) in inputs:
-            raise GironError(f"The result for {file} would overwrite the input {output}; choose another --out.")
-        if output.exists() and _corrections(output) - _corrections(file):
-            raise GironError(f"{output} holds a person's corrections; move it, or choose another --out.")
+        if output.exists():
+            _check_replaceable(output, file, inputs)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -74,7 +73,7 @@ def plan_outputs(files: Sequence[Path], folder: Path) -> list[Path]:
 def write_meeting(meeting: Meeting, path: Path) -> None:
     """The file is whole or not there at all."""
     partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(meeting.model_dump_json(indent=1).encode() + b"\n")
+    partial.write_bytes(meeting.but(generator=GENERATOR).model_dump_json(indent=1).encode() + b"\n")
     partial.replace(path)
 
 
@@ -83,11 +82,24 @@ def _identity(path: Path) -> tuple[int, int]:
     return status.st_dev, status.st_ino
 
 
-def _corrections(path: Path) -> set[tuple[int, str, str]]:
+def _check_replaceable(output: Path, file: Path, inputs: set[tuple[int, int]]) -> None:
+    if _identity(output) in inputs:
+        raise GironError(f"The result for {file} would overwrite the input {output}; choose another --out.")
+    earlier = _read_or_empty(output)
+    if _corrections(earlier) and _corrections(earlier) - _corrections(_read_or_empty(file)):
+        raise GironError(f"{output} holds a person's corrections; move it, or choose another --out.")
+    if getattr(earlier, "generator", None) != GENERATOR:
+        raise GironError(f"{output} exists and is not a result of Giron; move it, or choose another --out.")
+
+
+def _read_or_empty(path: Path) -> Meeting:
     try:
-        meeting = read_meeting(path) if path.suffix.lower() == ".json" else Meeting(utterances=[])
+        return read_meeting(path)
     except GironError:
-        return set()
+        return Meeting(utterances=[])
+
+
+def _corrections(meeting: Meeting) -> set[tuple[int, str, str]]:
     return {
         (index, field, repr(getattr(record, field, None)))
         for index, record in enumerate([*meeting.utterances, *meeting.segments])

@@ -25,6 +25,10 @@ class Converter(TransformersConverter):
             # The final norm's scales were learned for the last layer, not for this one.
             torch.nn.init.ones_(whisper.encoder.layer_norm.weight)
             torch.nn.init.zeros_(whisper.encoder.layer_norm.bias)
+        if heads := getattr(getattr(model, "generation_config", None), "alignment_heads", None):
+            # Distilled models often list heads that they no longer have, which would crash the aligning process.
+            layers, width = model.config.decoder_layers, model.config.decoder_attention_heads
+            model.generation_config.alignment_heads = [[i, j] for i, j in heads if i < layers and j < width] or None
         return model
 
 

@@ -84,6 +84,8 @@ class Whisper:
     def _recognise(self, clips: Sequence[Clip], *, retry: bool) -> list[list[Word]]:
         """Takes clips of one kind. A retry has the full window and no prompt, which ends most loops."""
         language, skipped = clips[0].language, clips[0].skipped
+        if language != "en" and not self._model.is_multilingual:
+            raise GironError(f"The model {self.name} knows English only.")
         tokenizer = self._tokenizers[language]
         encoded = self._encode([clip.samples for clip in clips], FULL_WINDOW if retry else SHORTEST_WINDOW)
         space = " " if language == "en" else ""

@@ -13,6 +13,7 @@ from ..agent.agent import Agent
 from ..agent.events import Ack, Ended, Error, Event, Progress
 from ..agent.words import Supply
 from ..models.audio import SILENCE, Resampler
+from ..models.errors import GironError
 from .protocol import Start
 from .store import Store
 from .tape import Tape
@@ -74,8 +75,9 @@ class LiveMeeting:
         except Exception as error:
             log.error("The analysis of meeting %s failed: %r", self.id, error, exc_info=log.isEnabledFor(logging.DEBUG))
             self._agent = None
+            cause = str(error).rstrip(".") if isinstance(error, GironError) else type(error).__name__
             with suppress(SQLAlchemyError):
-                self._publish([Error(message=f"The analysis failed ({type(error).__name__}); {self._where_audio_is}.")])
+                self._publish([Error(message=f"The analysis failed ({cause}); {self._where_audio_is}.")])
 
     def abandon(self) -> None:
         self.end(f"The server stopped before the analysis was done; {self._where_audio_is}.")

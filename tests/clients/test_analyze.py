@@ -100,6 +100,8 @@ def test_nothing_of_the_user_s_is_overwritten(giron, tmp_path):
     assert "corrections" in sentence(giron("analyze", recording, "--out", tmp_path))
     assert "both be written" in sentence(giron("analyze", recording, tmp_path / "TALK.json", "--out", tmp_path / "out"))
     assert load(tmp_path / "talk.json") == corrected
+    (tmp_path / "talk.json").write_text('{"notes": "mine"}')
+    assert "not a result of Giron" in sentence(giron("analyze", recording, "--out", tmp_path))
 
 
 def test_a_model_that_cannot_be_had_is_named(giron, tmp_path):
@@ -110,4 +112,5 @@ def test_a_model_that_cannot_be_had_is_named(giron, tmp_path):
 
 
 def test_cached_models_need_no_network(giron, tmp_path, text_models):
-    assert giron("analyze", SAMPLES / "en.script.json", "--out", tmp_path, HF_HUB_OFFLINE="1").returncode == 0
+    for _ in ("first run", "replacing its result"):
+        assert giron("analyze", SAMPLES / "en.script.json", "--out", tmp_path, HF_HUB_OFFLINE="1").returncode == 0

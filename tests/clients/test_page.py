@@ -28,7 +28,7 @@ def test_the_microphone_fills_the_page_and_a_viewer_sees_the_same(server, browse
     page.on("request", lambda request: requested.append(request.url))
     page.goto(f"{server.address}/#token={server.token}")
     page.get_by_role("button", name="Start microphone").click()
-    expect(page.locator("#utterances li.open_issue").first).to_contain_text("town library")
+    expect(page.locator("#utterances li", has_text="town library").locator(".role")).to_have_text("open question")
     expect(page.locator("#segments li.open .score")).to_have_text(re.compile(r"[1-5]\.\d"))
     expect(page.locator("#speakers li").first).to_contain_text("S1")
     page.get_by_role("button", name="Stop").click()
