@@ -78,7 +78,8 @@ def phrase_starts(text: str) -> set[int]:
         offset = text.find(word.text, offset)
         bound = word.kind in ("助詞", "助動詞", "接尾辞", "補助記号")
         compound = previous is not None and (previous.kind == "接頭辞" or previous.kind == word.kind == "名詞")
-        if not bound and not compound:
+        after_sentence = previous is not None and previous.subkind == "句点" and word.kind != "補助記号"
+        if after_sentence or not (bound or compound):
             starts.add(offset)
         offset, previous = offset + len(word.text), word
     return starts
@@ -96,7 +97,11 @@ def ends_japanese_sentence(text: str, following: str) -> bool:
     if len(before) < 2 or following.startswith(("と思", "と言", "って", "という")):
         return False
     last, earlier = before[-1], before[-2]
-    if last.subkind == "終助詞":  # ですか, だよね; but not the ね of それでね
+    if last.text == "か":  # After a plain verb it mostly opens a clause: 続けるかどうか
+        return earlier.text in ("です", "ます", "でしょう", "ましょう", "ん", "た") and not following.startswith(
+            "どうか"
+        )
+    if last.subkind == "終助詞":  # ですね, だよね; but not the ね of それでね
         return earlier.subkind == "終助詞" or earlier.form.startswith(("終止形", "意志推量形"))
     polite = last.text in ("です", "ます", "ましょう", "でしょう", "ください")
     return polite or earlier.text + last.text in ("ました", "でした", "ません")
