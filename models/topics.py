@@ -19,14 +19,15 @@ class Scale:
     behind: int
     ahead: int
     rivals: int  # A boundary must beat this many places on each side.
+    spread: int  # So many of those add their odds to it, since a slow turn shows over several utterances.
     shortest: int
     typical: int
     longest: int
 
 
 SCALES: dict[Granularity, Scale] = {
-    "fine": Scale(behind=24, ahead=8, rivals=3, shortest=7, typical=18, longest=200),
-    "coarse": Scale(behind=48, ahead=12, rivals=8, shortest=20, typical=100, longest=800),
+    "fine": Scale(behind=24, ahead=8, rivals=3, spread=0, shortest=7, typical=18, longest=200),
+    "coarse": Scale(behind=48, ahead=12, rivals=8, spread=4, shortest=20, typical=100, longest=800),
 }
 
 
@@ -40,9 +41,11 @@ class Rule:
         """Whether a segment of `length` utterances ends before the one whose odds are at `index`."""
         if length < self.scale.shortest:
             return False
+        if length >= self.scale.longest:
+            return True
+        rivals, allies = (odds[max(0, index - n) : index + n + 1] for n in (self.scale.rivals, self.scale.spread))
         needed = self.threshold - self.patience * math.log(length / self.scale.typical)
-        rivals = odds[max(0, index - self.scale.rivals) : index + self.scale.rivals + 1]
-        return length >= self.scale.longest or odds[index] >= max(needed, *rivals)
+        return odds[index] >= max(rivals) and bool(np.logaddexp.reduce(allies) >= needed)
 
 
 def boundary_features(lines: Sequence[Line], index: int, scale: Scale) -> Features:
