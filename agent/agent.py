@@ -1,15 +1,18 @@
 """The pipeline for one meeting: audio in, events out."""
 
 import math
+from collections.abc import Iterator
 from itertools import count
 
 from ..models.audio import SILENCE, Floats
 from ..models.bundle import SpeechModels, TextModels
-from ..models.records import Granularity, Language, Utterance, Word
+from ..models.records import Language, Utterance, Word
 from .activity import Activity
-from .events import About, Event, Provisional, SegmentEvent, UtteranceEvent, Words
+from .events import About, Event, Provisional, SegmentEvent, UtteranceEvent, WarningEvent, Words
+from .quality import Monitor
 from .roles import Labeller
 from .segments import Segmenter
+from .settings import Settings
 from .speakers import Diarizer
 from .utterances import Cutter
 from .words import Supply, Transcriber
@@ -18,16 +21,15 @@ RESCORE = 8.0  # seconds between scores of the open segment
 
 
 class Agent:
-    def __init__(
-        self, speech: SpeechModels, text: TextModels, language: Language | None, granularity: Granularity = "fine"
-    ) -> None:
+    def __init__(self, speech: SpeechModels, text: TextModels, settings: Settings) -> None:
         self._activity = Activity(speech.detector)
-        self._transcriber = Transcriber(speech.recogniser, self._activity, language)
-        self._diarizer = Diarizer(speech.embedder, self._activity)
+        self._transcriber = Transcriber(speech.recogniser, self._activity, settings.language, settings.terms)
+        self._monitor = Monitor()
+        self._diarizer = Diarizer(speech.embedder, self._activity, speech.tracker, settings.speakers)
         self._cutter = Cutter(self._diarizer.speaker_at)
         self._labeller = Labeller(text)
-        self._segmenter = Segmenter(text, granularity)
-        self._models = {"words": speech.recogniser.name, "text": text.encoder.name}
+        self._segmenter = Segmenter(text, settings.topics)
+        self._models = {**speech.names, "text": text.encoder.name}
         self._numbers = count(1)
         self._language: Language | None = None
         self._provisional: list[Word] = []
@@ -37,10 +39,18 @@ class Agent:
 
     def hear(self, samples: Floats, supply: Supply = Supply.LIVE) -> list[Event]:
         """Takes any amount of 16 kHz audio. The more it gets at once, the less work each second of it takes."""
+        return [event for stage in self.stages(samples, supply) for event in stage]
+
+    def stages(self, samples: Floats, supply: Supply) -> Iterator[list[Event]]:
+        """As `hear`, but the words come first, before the rest of the analysis is done."""
         self._activity.hear(samples)
         now, stopped = self._activity.end, supply is Supply.STOPPED
+        since = self._transcriber.settled
         words = self._transcriber.advance(supply)
-        events = self._report_words(words)
+        yield self._report_words(words)
+        until = self._transcriber.settled
+        warning = self._monitor.hear(words, self._activity.speech(since, until), until)
+        events: list[Event] = [WarningEvent(warning=warning)] if warning else []
         if words or stopped or self._diarizer.is_due:
             events += self._follow_speakers(stopped)
         settled = math.inf if stopped else self._transcriber.settled
@@ -51,7 +61,7 @@ class Agent:
             events.append(SegmentEvent(segment=segment))
             self._scored_at, self._score_is_stale = now, False
         self._activity.forget(min(self._transcriber.needs_audio_from, self._diarizer.needs_audio_from))
-        return events
+        yield events
 
     def finish(self, samples: Floats = SILENCE) -> list[Event]:
         """Takes the last audio, and makes everything final."""

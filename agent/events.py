@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from ..models.records import Language, Segment, Turn, Utterance, Word
+from ..models.records import Caution, Language, Segment, Turn, Utterance, Word
 
 
 class _Event(BaseModel):
@@ -49,6 +49,11 @@ class Turns(_Event):
     removed: list[str] = []
 
 
+class WarningEvent(_Event):
+    type: Literal["warning"] = "warning"
+    warning: Caution
+
+
 class Progress(_Event):
     """In seconds of audio. Their difference is how far the analysis lags."""
 
@@ -71,5 +76,7 @@ class Ended(_Event):
     type: Literal["ended"] = "ended"
 
 
-Event = About | Words | Provisional | UtteranceEvent | SegmentEvent | Turns | Progress | Ack | Error | Ended
+Event = (
+    About | Words | Provisional | UtteranceEvent | SegmentEvent | Turns | WarningEvent | Progress | Ack | Error | Ended
+)
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from ..models.records import Meeting, Segment, Turn, Utterance
-from .events import About, Error, Event, SegmentEvent, Turns, UtteranceEvent
+from ..models.records import Caution, Meeting, Segment, Turn, Utterance
+from .events import About, Error, Event, SegmentEvent, Turns, UtteranceEvent, WarningEvent
 
-FOLDED = ("meeting", "utterance", "segment", "turns", "error")  # The other events leave nothing behind.
+FOLDED = ("meeting", "utterance", "segment", "turns", "warning", "error")  # The other events leave nothing behind.
 
 
 def fold(events: Iterable[Event]) -> Meeting:
@@ -13,6 +13,7 @@ def fold(events: Iterable[Event]) -> Meeting:
     utterances: dict[str, Utterance] = {}
     segments: dict[str, Segment] = {}
     turns: dict[str, Turn] = {}
+    warnings: dict[str, Caution] = {}
     for event in events:
         match event:
             case About():
@@ -25,6 +26,9 @@ def fold(events: Iterable[Event]) -> Meeting:
                 for removed in event.removed:
                     del turns[removed]
                 turns.update((turn.id, turn) for turn in event.turns)
+            case WarningEvent():
+                warnings[event.warning.id] = event.warning
+                about["warnings"] = [warning.model_dump() for warning in warnings.values()]
             case Error():
                 about["error"] = event.message
     return Meeting(

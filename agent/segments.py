@@ -3,6 +3,7 @@
 from ..models.bundle import TextModels
 from ..models.records import Granularity, Segment
 from ..models.text import Line
+from .quality import is_poor
 from .titles import Titler
 
 
@@ -43,11 +44,14 @@ class Segmenter:
     def describe(self, segment: Segment, lines: list[Line]) -> Segment:
         """Adds times and a score, and a title where it has none. What a person corrected stays."""
         corrected = "effectiveness" in segment.corrected
+        poor = not corrected and is_poor(lines)
+        rating = segment.effectiveness if corrected else None if poor else self._models.effectiveness.rate(lines)
         return segment.but(
             start=min((line.start for line in lines if line.start is not None), default=segment.start),
             end=max((line.end for line in lines if line.end is not None), default=segment.end),
             title=segment.title or self._titler.title(lines, final=segment.final),
-            effectiveness=segment.effectiveness if corrected else self._models.effectiveness.rate(lines),
+            effectiveness=rating,
+            withheld="poor_audio" if poor else None,
         )
 
     def _segment(self, after: int, *, final: bool) -> Segment:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import groupby, pairwise
+from statistics import fmean
 
 from ..models.language import ends_japanese_sentence, ends_sentence, join_words
 from ..models.records import Language, Utterance, Word
@@ -27,7 +28,8 @@ class Cutter:
             taken, self._words, self._final_at = self._words[:count], self._words[count:], self._final_at[count:]
             start, end = taken[0].start, taken[-1].end
             text = join_words((word.text for word in taken), language)
-            utterances.append(Utterance(speaker=self._speaker_at(start, end), start=start, end=end, text=text))
+            speaker, audibility = self._speaker_at(start, end), round(fmean(word.confidence for word in taken), 2)
+            utterances.append(Utterance(speaker=speaker, start=start, end=end, text=text, audibility=audibility))
         return utterances
 
     def _first_utterance(self, language: Language, now: float, settled: float) -> int:

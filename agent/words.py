@@ -1,24 +1,26 @@
 """Words: when to decode, and which words are final.
 
-Audio that is not yet settled is decoded at each pause, and every two seconds of unbroken talk. Words that end near the
-edge of the audio stay provisional and are decoded again. A backlog, such as a recording, is cut at its quietest places
+Audio that is not yet settled is decoded at each pause, and every 1.5 s of unbroken talk. Words that end near the
+edge of the audio stay provisional and are decoded again. A backlog, such as a recording, is cut at its pauses
 and decoded in batches.
 """
 
+from dataclasses import replace
 from enum import Enum, auto
+from itertools import pairwise
 
 from ..models.language import join_words
 from ..models.records import Language, Word
 from ..models.words import Clip, Recogniser
-from .activity import Activity, Span
+from .activity import STEP, Activity, Span
 
-INTERVAL = 2.0  # seconds of new audio between decodes
+INTERVAL = 1.5  # seconds of new audio between decodes
 PAUSE = 0.45
-HOLD = 0.8  # Words that end closer than this to the edge stay provisional.
+HOLD = 0.7  # Words that end closer than this to the edge stay provisional.
 MARGIN = 0.25  # audio kept around speech
-OVERLAP = 3.0  # Final words this recent are heard again, as context for the new ones.
+OVERLAP = 2.0  # Final words this recent are heard again, as context for the new ones.
 SKIPPED = 1.0  # so much speech without a word is decoded again
-LONGEST_CLIP = 16.0  # Whisper skips more in longer ones.
+SHORTEST_CLIP, LONGEST_CLIP = 3.0, 12.0  # in a backlog. Shorter ones lack context, and Whisper skips in longer ones.
 SURE_OF_LANGUAGE = 30.0  # log odds times seconds of speech
 
 
@@ -31,7 +33,10 @@ class Supply(Enum):
 
 
 class Transcriber:
-    def __init__(self, recogniser: Recogniser, activity: Activity, language: Language | None) -> None:
+    def __init__(
+        self, recogniser: Recogniser, activity: Activity, language: Language | None, terms: tuple[str, ...] = ()
+    ) -> None:
+        self._terms = terms
         self._recogniser = recogniser
         self._activity = activity
         self.language: Language = language or "en"
@@ -62,7 +67,11 @@ class Transcriber:
             final = self._recover_skipped(final, settled)
             self.settled = settled
         elif self._decoded - start > 4 * INTERVAL:  # Noise passes for speech, and yields a word at most.
-            self.settled = self._decoded - 2 * INTERVAL
+            settled = min(
+                [self._decoded - 2 * INTERVAL, *(w.start for w in self.provisional if w.start > start + INTERVAL)]
+            )
+            final = self._recover_skipped(final, settled)
+            self.settled = settled
         self._recent = [word for word in self._recent + final if word.start >= self.settled - OVERLAP]
         return final
 
@@ -72,6 +81,11 @@ class Transcriber:
         start, now = self.settled, self._activity.end
         while spans := self._activity.spans(start, now):
             start = max(start, spans[0][0] - MARGIN)
+            pauses = (end for (_, end), (after, _) in pairwise(spans) if after - end >= PAUSE)
+            if cut := next((end for end in pauses if SHORTEST_CLIP <= end - start <= LONGEST_CLIP), None):
+                plan.append((start, cut + PAUSE / 2))
+                start = plan[-1][1]
+                continue
             if now - start > LONGEST_CLIP:
                 cut = self._activity.quietest(start + LONGEST_CLIP * 0.6, start + LONGEST_CLIP, width=0.4)
                 plan.append((start, min(cut, self._activity.spans(start, cut)[-1][1] + MARGIN)))
@@ -90,11 +104,14 @@ class Transcriber:
         (start, end), *rest = plan
         known = [word for word in self._recent if word.start >= start - OVERLAP]
         spans = [(known[0].start if known else start, end), *rest]
-        texts = [join_words((word.text for word in known), self.language), *[""] * len(rest)]
-        clips = [
-            Clip(self._activity.samples(*span), self.language, text) for span, text in zip(spans, texts, strict=True)
-        ]
-        return self._recognise(clips, spans)
+        clips = [Clip(self._activity.samples(*span), self.language, terms=self._terms) for span in spans]
+        final, guess = (join_words((w.text for w in words), self.language) for words in (known, self.provisional))
+        clips[0] = replace(clips[0], known=final, guess=guess)
+        heard = self._recognise(clips, spans)
+        if known and not heard[0] and self._activity.speech(start, end) >= SKIPPED * 0.6:
+            self._recent = []  # Whisper took the known words for all there is.
+            heard[:1] = self._decode(plan[:1])
+        return heard
 
     def _recognise(self, clips: list[Clip], spans: list[Span]) -> list[list[Word]]:
         return [self._place(words, span) for words, span in zip(self._recogniser.recognise(clips), spans, strict=True)]
@@ -143,5 +160,7 @@ class Transcriber:
             if spans := self._activity.spans(start, end, bridge=0.2):
                 begin, stop = max(spans, key=lambda span: span[1] - span[0])
                 start, end = min(max(start, begin), end), max(min(end, stop), start)
+            elif self._activity.elsewhere(start - STEP, end + STEP).all():
+                continue
             placed.append(word.but(start=round(start, 2), end=round(end, 2)))
         return placed

@@ -1,73 +1,103 @@
-"""Streams recordings into `giron serve` at real-time pace, and prints errors, delay and cost.
+"""Streams recordings into real servers: errors, delay and cost, alone, side by side and over hours."""
 
-python benchmarks/live.py RECORDING... [--meetings N]
-
-Each recording needs its reference beside it: AMI's `.words.tsv`, `.rttm` and `.uem`, or a sample's `.script.json`.
-"""
-
-import argparse
-import json
 import tempfile
-import threading
 import time
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import psutil
-from giron.agent.events import SegmentEvent, UtteranceEvent, Words
-from giron.agent.fold import fold
+from cases import Case
+from giron.agent.events import Event, Progress, Words
 from giron.clients.client import Client
-from giron.clients.sources import paced
-from giron.models.audio import RATE, Recording, read_audio
-from running import running
-from scoring import matches, reference_words, score_meeting
+from giron.models.audio import RATE, to_pcm
+from peers import LiveKit, Peers
+from running import paced_frames, running
+from scoring import matches, text_error
 
 
-def stream(client: Client, path: Path) -> dict[str, float]:
-    with Recording(path) as recording:
-        events = client.stream(paced(recording, 1, threading.Event()), RATE)
+class Giron:
+    def __init__(self, process: psutil.Process, client: Client, ready: float) -> None:
+        self.process, self.client, self.ready = process, client, ready
+
+    def events(self, case: Case) -> list[tuple[float, Event]]:
+        events = self.client.stream(paced_frames(case.samples), RATE, case.language)
         next(events)
         began = time.monotonic()
-        log = [(time.monotonic() - began, event) for event in events]
-    words = [{**word.model_dump(), "at": at} for at, event in log if isinstance(event, Words) for word in event.words]
-    said = matches(reference_words(path), words) if path.with_suffix(".words.tsv").exists() else zip(words, words)  # noqa: B905
-    delays = [heard["at"] - word["end"] for word, heard in said]
-    final_at = {word["end"]: word["at"] for word in reversed(words)}
-    first_shown = {e.utterance.id: (at, e.utterance) for at, e in reversed(log) if isinstance(e, UtteranceEvent)}
-    scored_at = [at for at, event in log if isinstance(event, SegmentEvent)]
-    meeting = fold(event for _, event in log)
-    return {
-        **score_meeting(path, meeting.model_dump()),
-        "segments": len(meeting.segments),
-        "median delay": np.median(delays),
-        "95th percentile of delay": np.quantile(delays, 0.95),
-        "longest wait for a role": max(at - final_at[utterance.end] for at, utterance in first_shown.values()),
-        "longest wait for a score": max(np.diff(scored_at), default=0),
-        "ended after the audio by": log[-1][0] - len(read_audio(path)) / RATE,
-    }
+        return [(time.monotonic() - began, event) for event in events]
+
+    def stream(self, case: Case) -> list[dict]:
+        log = self.events(case)
+        return [
+            {**word.model_dump(), "at": at} for at, event in log if isinstance(event, Words) for word in event.words
+        ]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("recordings", nargs="+", type=Path)
-    parser.add_argument("--meetings", type=int, default=1, help="how many copies to stream at once")
-    arguments = parser.parse_args()
+@contextmanager
+def serving() -> Iterator[Giron]:
     began = time.monotonic()
     with tempfile.TemporaryDirectory() as home, running(Path(home), "serve") as server:
-        print(f"start to ready: {time.monotonic() - began:.1f} s")
-        process, client = psutil.Process(server.process.pid), Client(server.address, server.token)
-        for path in arguments.recordings:
-            before = sum(process.cpu_times()[:2])
-            with ThreadPoolExecutor(arguments.meetings) as pool:
-                results = list(pool.map(stream, [client] * arguments.meetings, [path] * arguments.meetings))
-            cpu = (sum(process.cpu_times()[:2]) - before) / (len(read_audio(path)) / RATE) / arguments.meetings
-            for result in results:
-                figures = {**result, "CPU per second of audio": cpu, "memory in GB": process.memory_info().rss / 1e9}
-                print(
-                    path.name, json.dumps({name: round(float(value), 3) for name, value in figures.items()}), flush=True
-                )
+        yield Giron(psutil.Process(server.process.pid), Client(server.address, server.token), time.monotonic() - began)
 
 
-if __name__ == "__main__":
-    main()
+def alone(cases: Sequence[Case], peers: Peers | None, warm_up: Path) -> Iterator[dict]:
+    with serving() as giron:
+        yield from (_measure("Giron", giron, [case])[0] for case in cases)
+    for size in ("tiny", "base") if peers else ():
+        with peers.whisper_live_kit(size, warm_up) as peer:
+            yield from (_measure(f"WhisperLiveKit, {size}", peer, [case])[0] for case in cases)
+
+
+def together(cases: Sequence[Case]) -> Iterator[dict]:
+    with serving() as giron:
+        yield from _measure(f"Giron, {len(cases)} at once", giron, cases)
+
+
+def marathon(case: Case, hours: float = 3) -> Iterator[dict]:
+    """Sends a recording over and over, as fast as it is taken, and compares its repeats."""
+    repeats = round(hours * 3600 / case.seconds)
+    pieces = [to_pcm(piece) for piece in np.array_split(case.samples, round(case.seconds))]
+    with serving() as giron:
+        done, before = 1, _cpu(giron.process)
+        for event in giron.client.stream(pieces * repeats, RATE, case.language):
+            if isinstance(event, Progress) and event.analysed >= done * case.seconds - 0.01:
+                cpu, before = (_cpu(giron.process) - before) / case.seconds, _cpu(giron.process)
+                if done in (1, 2, repeats // 2, repeats):
+                    memory = giron.process.memory_info().rss / 1e9
+                    yield {"Minute": round(event.analysed / 60), "CPU": cpu, "Memory, GB": memory}
+                done += 1
+
+
+def start_up() -> Iterator[dict]:
+    with serving() as giron:
+        yield {"Start to ready, s": giron.ready, "Memory, GB": giron.process.memory_info().rss / 1e9}
+
+
+def _measure(system: str, server: Giron | LiveKit, cases: Sequence[Case]) -> list[dict]:
+    before = _cpu(server.process)
+    with ThreadPoolExecutor(len(cases)) as pool:
+        results = list(pool.map(server.stream, cases))
+    cpu = (_cpu(server.process) - before) / sum(case.seconds for case in cases)
+    rows = []
+    for case, words in zip(cases, results, strict=True):
+        # Without word times in the reference, only Giron's own can serve.
+        pairs = matches(case.said, words) if case.timed else [(word, word) for word in words if "end" in word]
+        delays = [heard["at"] - word["end"] for word, heard in pairs] or [np.nan]
+        rows.append(
+            {
+                "Audio": case.name,
+                "System": system,
+                "Error": text_error(case, " ".join(word["text"] for word in words)),
+                "Median delay, s": np.median(delays),
+                "95th percentile, s": np.quantile(delays, 0.95),
+                "Median of last quarter, s": np.median(delays[len(delays) * 3 // 4 :]),
+                "CPU": cpu,
+            }
+        )
+    return rows
+
+
+def _cpu(process: psutil.Process) -> float:
+    return sum(process.cpu_times()[:2])

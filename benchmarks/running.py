@@ -7,10 +7,13 @@ import signal
 import subprocess
 import sys
 import sysconfig
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+from giron.models.audio import RATE, Floats, to_pcm
 
 GIRON = shutil.which("giron", path=sysconfig.get_path("scripts")) or "giron"
 
@@ -46,6 +49,14 @@ def running(home: Path, *arguments: str, command: str = GIRON, **environment: st
                 process.communicate(timeout=60)
             finally:
                 process.kill()
+
+
+def paced_frames(samples: Floats) -> Iterator[bytes]:
+    """A tenth of a second each, sent when its last sample would have been spoken."""
+    began = time.monotonic()
+    for first in range(0, len(samples), RATE // 10):
+        time.sleep(max(0, began + first / RATE + 0.1 - time.monotonic()))
+        yield to_pcm(samples[first : first + RATE // 10])
 
 
 def _read_until(process: subprocess.Popen[str], pattern: str) -> re.Match[str]:

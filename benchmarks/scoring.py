@@ -1,15 +1,16 @@
-"""Word, character and diarization error, and the delay of words."""
+"""Word, character and diarization error, and words that go astray."""
 
-import csv
-import json
 import re
 import unicodedata
 import warnings
-from pathlib import Path
 
 import jiwer
+import numpy as np
+from cases import Case
 from pyannote.core import Annotation, Segment, Timeline
 from pyannote.metrics.diarization import DiarizationErrorRate
+from scipy.optimize import linear_sum_assignment
+from sklearn.metrics.cluster import contingency_matrix
 
 FILLERS = {"uh", "um", "mm", "hmm", "mhm", "er", "erm", "ah", "eh", "huh", "mmm", "hm"}
 
@@ -31,15 +32,9 @@ def character_error(reference: str, heard: str) -> float:
     return jiwer.cer(characters_of(reference), characters_of(heard))
 
 
-def reference_words(audio: Path) -> list[dict]:
-    """All speakers' words in order of start time, from the `.words.tsv` beside an AMI recording."""
-    with audio.with_suffix(".words.tsv").open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    words = [
-        {"text": row["word"], "start": float(row["start"]), "end": float(row["end"]), "speaker": row["speaker"]}
-        for row in rows
-    ]
-    return sorted(words, key=lambda word: word["start"])
+def text_error(case: Case, heard: str) -> float:
+    """Of words in English, and of characters in Japanese."""
+    return (character_error if case.language == "ja" else word_error)(" ".join(s["text"] for s in case.said), heard)
 
 
 def matches(reference: list[dict], heard: list[dict]) -> list[tuple[dict, dict]]:
@@ -54,13 +49,6 @@ def matches(reference: list[dict], heard: list[dict]) -> list[tuple[dict, dict]]
     ]
 
 
-def reference_turns(audio: Path) -> tuple[list[dict], list[tuple[float, float]]]:
-    """The turns and the scored regions, from the `.rttm` and `.uem` beside a recording."""
-    rttm, uem = (map(str.split, audio.with_suffix(end).read_text().splitlines()) for end in (".rttm", ".uem"))
-    turns = [{"speaker": row[7], "start": float(row[3]), "end": float(row[3]) + float(row[4])} for row in rttm]
-    return turns, [(float(row[2]), float(row[3])) for row in uem]
-
-
 def diarization_error(
     reference: list[dict], found: list[dict], regions: list[tuple[float, float]] | None = None
 ) -> dict[str, float]:
@@ -70,7 +58,7 @@ def diarization_error(
         result = Annotation()
         for track, turn in enumerate(turns):
             result[Segment(turn["start"], turn["end"]), track] = turn["speaker"]
-        return result
+        return result.support()
 
     scored = Timeline([Segment(*region) for region in regions]) if regions else None
     with warnings.catch_warnings(action="ignore"):
@@ -79,19 +67,32 @@ def diarization_error(
     return {"error": parts["diarization error rate"], **shares}
 
 
-def score_meeting(audio: Path, meeting: dict) -> dict[str, float]:
-    """Scores meeting JSON against the reference beside its recording: a sample's script, or AMI's files."""
-    if (script := audio.with_suffix(".script.json")).exists():
-        said = turns = json.loads(script.read_bytes())["utterances"]
-        regions = None
-    else:
-        said, (turns, regions) = reference_words(audio), reference_turns(audio)
-    texts = (" ".join(item["text"] for item in side) for side in (said, meeting["utterances"]))
-    japanese = meeting["language"] == "ja"
-    diarization = diarization_error(turns, meeting["turns"], regions)
-    return {
-        "character error" if japanese else "word error": (character_error if japanese else word_error)(*texts),
-        "diarization error": diarization["error"],
-        "confusion": diarization["confusion"],
-        "speakers": len({turn["speaker"] for turn in meeting["turns"]}),
-    }
+def wrong_speakers(turns: list[dict], utterances: list[dict], words: list[dict]) -> list[bool]:
+    """For each word, whether its utterance has another speaker than its turn, under the best match of names."""
+
+    def speakers(spans: list[dict]) -> np.ndarray:
+        middles = [(word["start"] + word["end"]) / 2 for word in words]
+        nearest = [min(spans, key=lambda s: max(s["start"] - time, time - s["end"]))["speaker"] for time in middles]
+        return np.unique(nearest, return_inverse=True)[1]
+
+    truth, found = speakers(turns), speakers(utterances)
+    pairs = set(zip(*linear_sum_assignment(contingency_matrix(truth, found), maximize=True), strict=True))
+    return [pair not in pairs for pair in zip(truth, found, strict=True)]
+
+
+def share_from_elsewhere(case: Case, utterances: list[dict]) -> float:
+    """Counts a word that falls where the group is silent, or that another table said then and the group didn't."""
+    split = characters_of if case.language == "ja" else words_of
+
+    def said_around(items: list[dict], time: float, slack: float) -> list[str]:
+        return [
+            text for i in items if i["start"] - slack <= time <= i["end"] + slack for text in split(i.get("text", "x"))
+        ]
+
+    foreign = []
+    for utterance in utterances:
+        parts = list(split(utterance["text"]))
+        for part, time in zip(parts, np.linspace(utterance["start"], utterance["end"], len(parts)), strict=True):
+            borrowed = part in said_around(case.elsewhere, time, 0) and part not in said_around(case.said, time, 3)
+            foreign.append(borrowed or not said_around(case.turns, time, 0.5))
+    return float(np.mean(foreign))

@@ -8,12 +8,13 @@ from pathlib import Path
 from ..agent.agent import Agent
 from ..agent.events import Event
 from ..agent.fold import fold
+from ..agent.settings import Settings
 from ..agent.transcript import analyse_transcript
 from ..agent.words import Supply
 from ..models.audio import RATE, Recording
-from ..models.bundle import SpeechModels, TextModels
+from ..models.bundle import Choice, SpeechModels, TextModels
 from ..models.errors import GironError
-from ..models.records import Granularity, Language, Meeting, read_meeting
+from ..models.records import Meeting, read_meeting
 
 BLOCK = 120  # seconds of a recording that are recognised as one batch
 GENERATOR = "giron"  # marks a file as one that may be replaced
@@ -24,24 +25,26 @@ Report = Callable[[float, float | None], None]  # work done, and the total where
 class Analyser:
     """Loads each kind of model when the first file needs it."""
 
-    def __init__(self, folder: Path | None = None, whisper: str | None = None) -> None:
-        self._folder, self._whisper = folder, whisper
+    def __init__(self, choice: Choice) -> None:
+        self._choice = choice
 
     @cached_property
     def _text(self) -> TextModels:
-        return TextModels.load(self._folder)
+        return TextModels.load(self._choice.folder)
 
     @cached_property
     def _speech(self) -> SpeechModels:
-        return SpeechModels.load(self._folder, self._whisper)
+        return SpeechModels.load(self._choice)
 
-    def analyse(self, path: Path, language: Language | None, topics: Granularity, report: Report) -> Meeting:
+    def analyse(self, path: Path, settings: Settings, report: Report) -> Meeting:
         if path.suffix.lower() == ".json":
             given = read_meeting(path)
-            given = given.but(language=language or given.language)
-            return analyse_transcript(given, self._text, topics, lambda done: report(done, len(given.utterances)))
+            given = given.but(language=settings.language or given.language)
+            return analyse_transcript(
+                given, self._text, settings.topics, lambda done: report(done, len(given.utterances))
+            )
         with Recording(path) as recording:
-            agent = Agent(self._speech, self._text, language, topics)
+            agent = Agent(self._speech, self._text, settings)
             events: list[Event] = []
             done = 0.0
             report(done, recording.seconds)

@@ -28,6 +28,21 @@ Models = Annotated[Path | None, typer.Option(help="A model folder from giron tra
 Whisper = Annotated[
     str | None, typer.Option(envvar="GIRON_WHISPER", help="Another Whisper model: a hub name or a folder.")
 ]
+Engine = Annotated[
+    Literal["onnx", "ctranslate2", "transformers"] | None,
+    typer.Option(
+        envvar="GIRON_ENGINE", case_sensitive=False, help="What runs Whisper, if not the best for this machine."
+    ),
+]
+Segmentation = Annotated[
+    str | None,
+    typer.Option(envvar="GIRON_SEGMENTATION", help="Who is active: a pyannote hub name or folder, or built-in."),
+]
+Embedding = Annotated[
+    str | None, typer.Option(envvar="GIRON_EMBEDDING", help="Whose voice: a pyannote hub name or folder, or built-in.")
+]
+Speakers = Annotated[int | None, typer.Option(help="How many people speak. Counted if not given.")]
+Terms = Annotated[list[str] | None, typer.Option(help="Names and terms to expect, with commas between them.")]
 Server = Annotated[str | None, typer.Option(envvar="GIRON_SERVER", help="The address that giron serve printed.")]
 Speed = Annotated[float, typer.Option(min=0, help="1 is real time, and 0 as fast as possible.")]
 Data = Annotated[Path, typer.Option(help="The folder of corpora, laid out as docs/training.md describes.")]
@@ -40,11 +55,15 @@ def demo(
     speed: Speed = 1,
     browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
     whisper: Whisper = None,
+    engine: Engine = None,
+    segmentation: Segmentation = None,
+    embedding: Embedding = None,
 ) -> None:
     """Start the server, replay a sample into it and open the page."""
+    from ..models.bundle import Choice
     from . import hosting
 
-    hosting.demo(language, port, speed, browser=browser, whisper=whisper)
+    hosting.demo(language, port, speed, browser=browser, choice=Choice(None, whisper, engine, segmentation, embedding))
 
 
 @app.command()
@@ -53,11 +72,15 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8765,
     models: Models = None,
     whisper: Whisper = None,
+    engine: Engine = None,
+    segmentation: Segmentation = None,
+    embedding: Embedding = None,
 ) -> None:
     """Run the server and its page."""
+    from ..models.bundle import Choice
     from . import hosting
 
-    hosting.host(hosting.bind(host, port), models, whisper)
+    hosting.host(hosting.bind(host, port), Choice(models, whisper, engine, segmentation, embedding))
 
 
 @app.command()
@@ -66,6 +89,8 @@ def replay(
     speed: Speed = 1,
     language: Language = None,
     topics: Topics = "fine",
+    speakers: Speakers = None,
+    terms: Terms = None,
     server: Server = None,
 ) -> None:
     """Stream a recording to a server and show the feedback."""
@@ -76,7 +101,9 @@ def replay(
 
     with Recording(file) as recording, stop_on_interrupt() as stop:
         name = os.fsencode(file.name).decode(errors="replace")
-        events = Client(server).stream(paced(recording, speed, stop), RATE, language, topics, name)
+        events = Client(server).stream(
+            paced(recording, speed, stop), RATE, language, topics, name, speakers, terms or ()
+        )
         show_meeting(events, recording.seconds)
 
 
@@ -84,6 +111,8 @@ def replay(
 def listen(
     language: Language = None,
     topics: Topics = "fine",
+    speakers: Speakers = None,
+    terms: Terms = None,
     device: Annotated[str | None, typer.Option(help="An input device's number, or a part of its name.")] = None,
     server: Server = None,
 ) -> None:
@@ -93,7 +122,7 @@ def listen(
     from .terminal import show_meeting, stop_on_interrupt
 
     with stop_on_interrupt() as stop, microphone(device, stop) as (audio, rate):
-        show_meeting(Client(server).stream(audio, rate, language, topics))
+        show_meeting(Client(server).stream(audio, rate, language, topics, "", speakers, terms or ()))
 
 
 @app.command()
@@ -102,24 +131,51 @@ def analyze(
     out: Annotated[Path, typer.Option(help="The folder for the results, one <stem>.json for each file.")],
     language: Language = None,
     topics: Topics = "fine",
+    speakers: Speakers = None,
+    terms: Terms = None,
     models: Models = None,
     whisper: Whisper = None,
+    engine: Engine = None,
+    segmentation: Segmentation = None,
+    embedding: Embedding = None,
 ) -> None:
     """Analyse recordings or transcripts, without a server."""
+    from ..agent.settings import Settings
+    from ..models.bundle import Choice
     from .analyze import Analyser, plan_outputs, write_meeting
     from .terminal import progress
 
-    analyser, failed = Analyser(models, whisper), False
+    settings = Settings.checked(language=language, topics=topics, speakers=speakers, terms=terms)
+    analyser, failed = Analyser(Choice(models, whisper, engine, segmentation, embedding)), False
     for file, output in zip(files, plan_outputs(files, out), strict=True):
         try:
             with progress(file.name) as report:
-                meeting = analyser.analyse(file, language, topics, report)
+                meeting = analyser.analyse(file, settings, report)
             write_meeting(meeting, output)
             typer.echo(output)
+            if any(segment.withheld for segment in meeting.segments) or getattr(meeting, "warnings", None):
+                typer.echo(f"{file}: some of the audio is too poor to trust, and its scores are withheld.", err=True)
         except (GironError, OSError) as error:
             _complain(error)
             failed = True
     raise typer.Exit(failed)
+
+
+@app.command()
+def doctor(
+    download: Annotated[bool, typer.Option(help="Ask the hub again for models that could not be had.")] = False,
+    models: Models = None,
+    whisper: Whisper = None,
+    engine: Engine = None,
+    segmentation: Segmentation = None,
+    embedding: Embedding = None,
+) -> None:
+    """Say what this machine has and which models will run on it, and try them."""
+    from ..models.bundle import Choice
+    from .doctor import examine
+
+    for subject, finding in examine(Choice(models, whisper, engine, segmentation, embedding), download=download):
+        typer.echo(f"{subject:<13} {finding}")
 
 
 @app.command()

@@ -1,7 +1,7 @@
 """A small client for a Giron server."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Literal
 from urllib.parse import quote, urlsplit
@@ -39,9 +39,13 @@ class Client:
         language: Literal["en", "ja"] | None = None,
         topics: Literal["fine", "coarse"] = "fine",
         name: str = "",
+        speakers: int | None = None,
+        terms: Sequence[str] = (),
     ) -> Iterator[Ready | Event]:
         """Sends pieces of mono 16-bit little-endian PCM as a new meeting, and yields `Ready` and then its events."""
-        start = Start(language=language, sample_rate=sample_rate, topics=topics, name=name[:200])
+        start = Start.checked(
+            language=language, sample_rate=sample_rate, topics=topics, name=name[:200], speakers=speakers, terms=terms
+        )
         failures: list[Exception] = []
 
         def send(socket: ClientConnection) -> None:

@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from .. import samples
 from ..models.audio import RATE, Recording
+from ..models.bundle import Choice
 from ..models.errors import GironError
 from ..models.records import Language
 from ..server.home import access_token, given_token
@@ -23,9 +24,7 @@ from .terminal import out, show_meeting
 PAGE = Path(__file__).with_name("web")
 
 
-def host(
-    listener: socket.socket, models: Path | None, whisper: str | None, then: Callable[[str, str], None] | None = None
-) -> None:
+def host(listener: socket.socket, choice: Choice, then: Callable[[str, str], None] | None = None) -> None:
     """`then` runs on its own thread once the server is ready, and gets its address and token."""
     token, address = access_token(), _address(listener)
 
@@ -37,10 +36,10 @@ def host(
 
     out.print("Loading the models...")
     with suppress(KeyboardInterrupt):
-        serve(listener, token, PAGE, models, whisper, ready)
+        serve(listener, token, PAGE, choice, ready)
 
 
-def demo(language: Language, port: int | None, speed: float, *, browser: bool, whisper: str | None) -> None:
+def demo(language: Language, port: int | None, speed: float, *, browser: bool, choice: Choice) -> None:
     def replay(address: str, token: str) -> None:
         with suppress(GironError), Recording(Path(samples.__file__).with_name(f"{language}.opus")) as recording:
             audio = paced(recording, speed, threading.Event())
@@ -60,7 +59,7 @@ def demo(language: Language, port: int | None, speed: float, *, browser: bool, w
         if port is not None:
             raise
         listener = bind("127.0.0.1", 0)
-    host(listener, None, whisper, replay)
+    host(listener, choice, replay)
 
 
 def _address(listener: socket.socket) -> str:

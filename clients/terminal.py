@@ -13,7 +13,7 @@ from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsed
 from rich.progress import Progress as Bars
 from rich.text import Text
 
-from ..agent.events import Error, Event, Progress, Provisional, SegmentEvent, UtteranceEvent
+from ..agent.events import Error, Event, Progress, Provisional, SegmentEvent, UtteranceEvent, WarningEvent
 from ..models.errors import GironError
 from ..models.language import join_words, language_of
 from ..models.records import Segment
@@ -23,6 +23,7 @@ out = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 T = TypeVar("T")
 
+NOTICEABLE_LAG = 3  # seconds
 _LEVEL_STYLES = {"low": "red", "middle": "yellow", "high": "green"}
 
 
@@ -96,6 +97,10 @@ def show_meeting(events: Iterable[Ready | Event], seconds: float | None = None) 
                     pending = join_words(words, language_of(words))
                 case Progress():
                     place = clock(event.analysed) + (f" of {clock(seconds)}" if seconds else "")
+                    if (lag := event.received - event.analysed) >= NOTICEABLE_LAG:
+                        place += f", {lag:.0f} s behind"
+                case WarningEvent(warning=warning):
+                    out.print(Text(warning.message if warning.end is None else "The audio is clear again.", "yellow"))
                 case Error():
                     failure = event.message
                     out.print(Text(failure, "red"))
@@ -111,6 +116,8 @@ def clock(seconds: float | None) -> str:
 
 def _describe(segment: Segment) -> Text:
     rating = segment.effectiveness
+    if segment.withheld:
+        return Text(f"{segment.title}: audio too poor to score")
     if rating is None or rating.level is None:
         return Text(f"{segment.title}: too little said{'' if segment.final else ' yet'}")
     return Text.assemble(f"{segment.title}: ", (f"{rating.score:.1f} {rating.level}", _LEVEL_STYLES[rating.level]))

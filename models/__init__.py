@@ -2,10 +2,10 @@
 
 import os
 
-# ONNX Runtime and the hub client report usage by default, and read these only when they are first imported.
+# ONNX Runtime, pyannote.audio and the hub client report usage unless these are set before their first import.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("PYANNOTE_METRICS_ENABLED", "0")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
-# Without these, CTranslate2's idle threads spin, and the system maps its large buffers afresh for every decode.
+# Without this, CTranslate2's idle threads spin.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", "384")

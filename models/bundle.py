@@ -1,5 +1,7 @@
 """The models that a meeting needs, loaded together."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, get_args
@@ -14,10 +16,24 @@ from .errors import GironError
 from .folder import SHIPPED, load_weights
 from .records import Granularity, Utterance
 from .roles import RoleModel
+from .speaker_models import load_embedder, load_tracker
 from .text import TextEncoder
 from .topics import TopicModel
-from .voices import Embedder, VoiceEmbedder
-from .words import Clip, Recogniser, Whisper
+from .tracks import CHUNK, Tracker
+from .voices import BUILT_IN, Embedder
+from .whisper.loading import EngineName, load_whisper
+from .words import Clip, Recogniser
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The models that the user asked for. Giron chooses the others."""
+
+    folder: Path | None = None  # from `giron train`
+    whisper: str | None = None
+    engine: EngineName | None = None
+    segmentation: str | None = None
+    embedding: str | None = None
 
 
 @dataclass(frozen=True)
@@ -36,7 +52,8 @@ class TextModels:
         return cls(TextEncoder(roles.settings["encoder"]), RoleModel(roles), topics, effectiveness)
 
     def warm_up(self) -> None:
-        self.encoder.read([Utterance(speaker="", text="準備はできました。")])
+        with _trying(self.encoder.name):
+            _require_table(self.encoder.read([Utterance(speaker="", text="準備はできました。")])[0].vector[None])
 
 
 @dataclass(frozen=True)
@@ -44,18 +61,45 @@ class SpeechModels:
     detector: Detector
     recogniser: Recogniser
     embedder: Embedder
+    tracker: Tracker | None = None
 
     @classmethod
-    def load(cls, folder: Path | None = None, whisper: str | None = None) -> Self:
-        voices = load_weights(folder or SHIPPED, "voices")
+    def load(cls, choice: Choice, *, ask_again: bool = False) -> Self:
+        """`ask_again` seeks the optional models that could not be had before."""
+        embedder = load_embedder(choice.embedding, choice.folder, ask_again=ask_again)
+        tracker = load_tracker(choice.segmentation, ask_again=ask_again)
         threadpool_limits(1, "blas")  # NumPy's threads would spin on the cores that Whisper needs.
-        return cls(ActivityDetector(), Whisper(whisper), VoiceEmbedder(voices, threads=1))
+        return cls(ActivityDetector(), load_whisper(choice.whisper, choice.engine), embedder, tracker)
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {
+            "words": self.recogniser.name,
+            "engine": self.recogniser.label,
+            "segmentation": self.tracker.name if self.tracker else BUILT_IN,
+            "embedding": self.embedder.name,
+        }
 
     def warm_up(self) -> None:
-        """Runs the models once, so that a broken set-up fails at the start and not in a meeting."""
-        noise = np.random.default_rng(0).standard_normal(RATE, np.float32)
-        try:
-            self.recogniser.recognise([Clip(noise, "en")])
-            self.embedder.embed([noise])
-        except RuntimeError as error:
-            raise GironError(f"The speech models don't run on this machine ({error}).") from None
+        """Runs each model on a batch, so that a broken set-up fails at the start and not in a meeting."""
+        noise = 0.05 * np.random.default_rng(0).standard_normal(round(CHUNK * RATE), np.float32)
+        with _trying(self.recogniser.name):
+            self.recogniser.recognise([Clip(noise[:RATE], "en", known="So"), Clip(noise[: RATE // 2], "en")])
+        with _trying(self.embedder.name):
+            _require_table(self.embedder.embed([noise[:RATE]] * 2))
+        if self.tracker:
+            with _trying(self.tracker.name):
+                _require_table(self.tracker.track([noise])[0])
+
+
+@contextmanager
+def _trying(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Each library has its own.
+        raise GironError(f"The model {name} doesn't run on this machine ({error}); see giron doctor.") from None
+
+
+def _require_table(output: np.ndarray) -> None:
+    if output.ndim != 2 or not np.isfinite(output).all():
+        raise ValueError("it is another kind of model, or gives no numbers")

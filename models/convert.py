@@ -1,4 +1,7 @@
-"""Converts a Transformers model to CTranslate2: `python -m giron.models.convert SOURCE OUTPUT QUANTIZATION LAYERS`."""
+"""Converts a Transformers model: `python -m giron.models.convert SOURCE OUTPUT FORM LAYERS`.
+
+`FORM` is `onnx`, for Whisper alone, or the quantization of a CTranslate2 model.
+"""
 
 import sys
 from pathlib import Path
@@ -6,7 +9,17 @@ from typing import Any
 
 import torch
 from ctranslate2.converters import TransformersConverter
-from transformers import AutoTokenizer
+from transformers import AutoConfig, AutoTokenizer, WhisperForConditionalGeneration
+
+from .whisper.export import export
+
+
+def alignment_heads(whisper: Any) -> list[list[int]]:  # noqa: ANN401
+    """As (layer, head). Distilled models often list heads that they no longer have, which would crash the aligner."""
+    layers, width = whisper.config.decoder_layers, whisper.config.decoder_attention_heads
+    listed = getattr(whisper.generation_config, "alignment_heads", None) or []
+    upper_half = [[layer, head] for layer in range(layers // 2, layers) for head in range(width)]
+    return [[layer, head] for layer, head in listed if layer < layers and head < width] or upper_half
 
 
 class Converter(TransformersConverter):
@@ -25,14 +38,24 @@ class Converter(TransformersConverter):
             # The final norm's scales were learned for the last layer, not for this one.
             torch.nn.init.ones_(whisper.encoder.layer_norm.weight)
             torch.nn.init.zeros_(whisper.encoder.layer_norm.bias)
-        if heads := getattr(getattr(model, "generation_config", None), "alignment_heads", None):
-            # Distilled models often list heads that they no longer have, which would crash the aligning process.
-            layers, width = model.config.decoder_layers, model.config.decoder_attention_heads
-            model.generation_config.alignment_heads = [[i, j] for i, j in heads if i < layers and j < width] or None
+        if isinstance(model, WhisperForConditionalGeneration):
+            setattr(model.generation_config, "alignment_heads", alignment_heads(model))  # noqa: B010
         return model
 
 
+def to_onnx(source: str, output: Path) -> None:
+    if (kind := AutoConfig.from_pretrained(source).model_type) != "whisper":
+        raise ValueError(f"it is a {kind} model, not Whisper")
+    model = WhisperForConditionalGeneration.from_pretrained(source, dtype=torch.float32)
+    model.config.save_pretrained(output)
+    weights = {name: tensor.numpy() for name, tensor in model.model.state_dict().items()}
+    export(weights, model.config.decoder_attention_heads, alignment_heads(model), output)
+
+
 if __name__ == "__main__":
-    source, output, quantization, layers = sys.argv[1:]
-    Converter(source, int(layers)).convert(output, quantization=quantization)
+    source, output, form, layers = sys.argv[1:]
+    if form == "onnx":
+        to_onnx(source, Path(output))
+    else:
+        Converter(source, int(layers)).convert(output, quantization=form)
     AutoTokenizer.from_pretrained(source).backend_tokenizer.save(str(Path(output, "tokenizer.json")))

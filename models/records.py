@@ -34,6 +34,10 @@ def _language(value: object) -> object:
     return value.strip().lower().replace("_", "-").split("-")[0] or None if isinstance(value, str) else value
 
 
+def _is_none(value: object) -> bool:
+    return value is None
+
+
 LanguageTag = Annotated[Language | None, BeforeValidator(_language)]
 
 
@@ -50,6 +54,7 @@ class Word(Record):
     text: str
     start: float
     end: float
+    confidence: float = 1.0  # the recogniser's, from 0 to 1
 
 
 class Turn(Record):
@@ -66,6 +71,7 @@ class Utterance(Record):
     end: Seconds | None = None
     text: str
     role: Annotated[Role | None, BeforeValidator(_label)] = None
+    audibility: float | None = Field(default=None, exclude_if=_is_none)  # its words' mean confidence, if recognised
     corrected: list[str] = []  # names of the fields that a person set
 
     @model_validator(mode="after")
@@ -88,8 +94,19 @@ class Segment(Record):
     end: Seconds | None = None
     title: str | None = None
     effectiveness: Effectiveness | None = None
+    withheld: str | None = Field(default=None, exclude_if=_is_none)  # the code of the warning that keeps a score back
     final: bool = True
     corrected: list[str] = []
+
+
+class Caution(Record):
+    """A warning about a stretch of the meeting."""
+
+    id: str
+    code: Literal["poor_audio"]
+    message: str
+    start: Seconds
+    end: Seconds | None = None  # None while it lasts
 
 
 class Meeting(Record):

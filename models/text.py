@@ -8,7 +8,8 @@ import numpy as np
 import tokenizers
 
 from .audio import Floats
-from .hub import converted, placement
+from .devices import describe, placement
+from .hub import converted
 from .language import normalise, split_words
 from .records import ROLES, Utterance
 
@@ -27,6 +28,7 @@ class Line:
     text: str
     words: list[str]
     vector: Floats
+    audibility: float | None = None
     roles: Floats = field(default_factory=lambda: np.zeros(len(ROLES), np.float32))  # chances, once labelled
 
     def gap_after(self, earlier: "Line") -> float | None:
@@ -34,10 +36,11 @@ class Line:
 
 
 class TextEncoder:
-    def __init__(self, name: str = ENCODER, threads: int = 0) -> None:
+    def __init__(self, name: str = ENCODER) -> None:
         self.name = name
         folder = converted(name)
-        self._model = ctranslate2.Encoder(str(folder), **placement(threads))
+        self._model = ctranslate2.Encoder(str(folder), **placement(threads=0))
+        self.label = describe(self._model)
         self._tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(128)
@@ -46,8 +49,8 @@ class TextEncoder:
         half = _LONGEST_TEXT // 2
         texts = [normalise(u.text if len(u.text) <= 2 * half else u.text[:half] + u.text[-half:]) for u in utterances]
         return [
-            Line(utterance.speaker, utterance.start, utterance.end, text, split_words(text), vector)
-            for utterance, text, vector in zip(utterances, texts, self.encode(texts), strict=True)
+            Line(u.speaker, u.start, u.end, text, split_words(text), vector, u.audibility)
+            for u, text, vector in zip(utterances, texts, self.encode(texts), strict=True)
         ]
 
     def encode(self, texts: Sequence[str]) -> list[Floats]:

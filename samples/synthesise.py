@@ -30,6 +30,13 @@ ENGLISH = {  # Piper voice, playback rate
     "D": ("en/en_GB/cori/high/en_GB-cori-high", 0.76),
 }
 JAPANESE = {"A": (0, 1.04), "B": (-9, 0.80), "C": (-5, 0.92), "D": (-9, 0.69)}  # semitones, playback rate
+PHRASES = {  # for the tests
+    "thanks-en": "Thank you.",
+    "thanks-ja": "ありがとうございました。",
+    "repeats-en": "That is very, very, very important.",
+    "name-en": "I agree with what Caitlin said about the budget.",
+    "name-ja": "斉藤さんの意見に賛成です。",
+}
 
 
 @cache
@@ -64,17 +71,22 @@ def synthesise(language: str) -> None:
         audio = np.concatenate([audio, speak(language, utterance["speaker"], utterance["text"])])
         utterance["end"] = round(len(audio) / RATE, 2)
     audio = np.pad(audio, (0, RATE))
-    audio += random.normal(0, 0.0005, len(audio))
+    write(HERE / f"{language}.opus", audio + random.normal(0, 0.0005, len(audio)))
+    path.write_text(json.dumps(script, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
+
+
+def write(path: Path, audio: np.ndarray) -> None:
     frame = av.AudioFrame.from_ndarray(audio.astype(np.float32)[None], format="flt", layout="mono")
     frame.sample_rate = RATE
-    with av.open(HERE / f"{language}.opus", "w") as container:
+    with av.open(path, "w") as container:
         container.metadata["comment"] = "Synthetic voices reading a model-written script"
         stream = container.add_stream("libopus", rate=RATE, layout="mono", bit_rate=20_000)
         container.mux(stream.encode(frame) + stream.encode(None))
-    path.write_text(json.dumps(script, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
-    print(f"{language}.opus: {len(audio) / RATE:.0f} s")
+    print(f"{path.name}: {len(audio) / RATE:.0f} s")
 
 
 if __name__ == "__main__":
     synthesise("en")
     synthesise("ja")
+    for name, text in PHRASES.items():
+        write(HERE.parent / "tests" / "phrases" / f"{name}.opus", np.pad(speak(name[-2:], "A", text), RATE // 10))

@@ -4,6 +4,7 @@ import asyncio
 import mimetypes
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,10 +12,11 @@ from fastapi import Depends, FastAPI, HTTPException, Query, Request, Response, W
 from fastapi.staticfiles import StaticFiles
 
 from ..agent.agent import Agent
+from ..models.bundle import SpeechModels, TextModels
 from . import sockets
 from .access import SUBPROTOCOL, holds_token
+from .batching import Batcher
 from .meetings import Meetings
-from .protocol import Start
 from .store import Store
 
 _HEADERS = {
@@ -25,10 +27,11 @@ _HEADERS = {
 _UNKNOWN = "There is no meeting with this id."
 
 
-def create_app(store: Store, new_agent: Callable[[Start], Agent], token: str, page: Path) -> FastAPI:
+def create_app(store: Store, speech: SpeechModels, text: TextModels, token: str, page: Path) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Meetings]]:
-        meetings = Meetings(store, new_agent)
+        batcher = Batcher()
+        meetings = Meetings(store, partial(Agent, *batcher.share(speech, text)), batcher)
         yield {"meetings": meetings}
         await meetings.close()
 

@@ -27,7 +27,7 @@ PROGRESS_EVERY = 2.0
 
 
 class LiveMeeting:
-    """The socket's side calls `receive`, `acknowledge` and `stop`; the scheduler's thread calls the rest."""
+    """The socket's side calls `receive`, `acknowledge` and `stop`; the scheduler calls the rest."""
 
     def __init__(self, store: Store, agent: Agent, start: Start, changed: Callable[[str], None]) -> None:
         self.id = store.create(start.name)
@@ -66,6 +66,10 @@ class LiveMeeting:
         waiting = (self._tape.written - self._tape.played) / self._tape.rate
         return self._stopped or (self._agent is not None and (waiting >= SHORTEST_STEP or self._is_idle))
 
+    @property
+    def has_backlog(self) -> bool:
+        return self._agent is not None and self._tape.written - self._tape.played > LONGEST_STEP * self._tape.rate
+
     def step(self) -> None:
         """Does a bounded piece of analysis. A failure ends this meeting's analysis, and nothing else."""
         if self._agent is None:
@@ -103,22 +107,22 @@ class LiveMeeting:
 
     def _analyse(self, agent: Agent) -> None:
         tape, stopped, idle = self._tape, self._stopped, self._is_idle
-        backlog = tape.written - tape.played > LONGEST_STEP * tape.rate
+        backlog = self.has_backlog
         pcm = tape.play(LONGEST_STEP * tape.rate)
         samples = self._resampler.convert_pcm(pcm, tape.rate) if pcm else SILENCE
         last = stopped and not backlog
         if last:
-            events = agent.finish(np.concatenate([samples, self._resampler.flush()]))
-        elif idle and not backlog:
-            self._heard_at = None
-            events = agent.hear(samples, Supply.STOPPED)
+            self._publish(agent.finish(np.concatenate([samples, self._resampler.flush()])))
         else:
-            events = agent.hear(samples, Supply.WAITING if backlog else Supply.LIVE)
+            supply = Supply.WAITING if backlog else Supply.STOPPED if idle else Supply.LIVE
+            if supply is Supply.STOPPED:
+                self._heard_at = None
+            for events in agent.stages(samples, supply):
+                self._publish(events)
         analysed = tape.played / tape.rate
         if last or idle or analysed - self._reported >= PROGRESS_EVERY:
             self._reported = analysed
-            events.append(Progress(received=round(tape.written / tape.rate, 2), analysed=round(analysed, 2)))
-        self._publish(events)
+            self._publish([Progress(received=round(tape.written / tape.rate, 2), analysed=round(analysed, 2))])
         if last:
             self.end()
 

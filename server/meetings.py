@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable
 
 from ..agent.agent import Agent
 from ..agent.events import Error
+from .batching import Batcher
 from .live import LiveMeeting
 from .protocol import Start
 from .scheduler import Scheduler
@@ -14,9 +15,9 @@ SHUTDOWN_PATIENCE = 15.0  # seconds
 
 
 class Meetings:
-    def __init__(self, store: Store, new_agent: Callable[[Start], Agent]) -> None:
+    def __init__(self, store: Store, new_agent: Callable[[Start], Agent], batcher: Batcher) -> None:
         self.store = store
-        self.scheduler = Scheduler()
+        self.scheduler = Scheduler(batcher)
         self._new_agent = new_agent
         self._loop = asyncio.get_running_loop()
         self._live: dict[str, LiveMeeting] = {}

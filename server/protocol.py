@@ -4,18 +4,16 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
+from ..agent.settings import Settings
 from ..models.errors import GironError, first_problem
-from ..models.records import Granularity, LanguageTag
 
 DEFAULT_PORT = 8765
 MAX_FRAME_BYTES = 16 * 2**20
 
 
-class Start(BaseModel):
+class Start(Settings):
     type: Literal["start"] = "start"
-    language: LanguageTag = None  # detected where not given
     sample_rate: int = Field(ge=8_000, le=192_000)
-    topics: Granularity = "fine"
     name: str = Field(default="", max_length=200)
 
 

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import uvicorn
 
-from ..agent.agent import Agent
-from ..models.bundle import SpeechModels, TextModels
+from ..models.bundle import Choice, SpeechModels, TextModels
 from ..models.errors import GironError
 from .app import create_app
 from .home import data_folder
@@ -29,15 +28,13 @@ def bind(host: str, port: int) -> socket.socket:
     return listener
 
 
-def serve(
-    listener: socket.socket, token: str, page: Path, folder: Path | None, whisper: str | None, ready: Callable[[], None]
-) -> None:
+def serve(listener: socket.socket, token: str, page: Path, choice: Choice, ready: Callable[[], None]) -> None:
     """Runs until Ctrl-C. `ready` is called once connections are accepted."""
     store = Store(data_folder())
-    speech, text = SpeechModels.load(folder, whisper), TextModels.load(folder)
+    speech, text = SpeechModels.load(choice), TextModels.load(choice.folder)
     speech.warm_up()
     text.warm_up()
-    app = create_app(store, lambda start: Agent(speech, text, start.language, start.topics), token, page)
+    app = create_app(store, speech, text, token, page)
     config = uvicorn.Config(
         app,
         log_level="warning",

@@ -38,7 +38,7 @@ class Detector:
 class Recogniser:
     """Like Whisper, it garbles a word that the end of the clip cuts into."""
 
-    name = "fake"
+    name = label = "fake"
 
     def __init__(self, odds=-9.0):
         self.odds, self.batches = odds, []
@@ -63,6 +63,8 @@ class Recogniser:
 
 
 class Embedder:
+    name = "fake"
+
     def __init__(self):
         self.random = np.random.default_rng(0)
 
@@ -72,5 +74,5 @@ class Embedder:
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
-def speech_models(recogniser=None):
-    return SpeechModels(Detector(), recogniser or Recogniser(), Embedder())
+def speech_models(recogniser=None, tracker=None):
+    return SpeechModels(Detector(), recogniser or Recogniser(), Embedder(), tracker)

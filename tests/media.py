@@ -2,6 +2,7 @@
 
 import json
 import os
+from functools import cache
 from pathlib import Path
 
 import av
@@ -20,8 +21,26 @@ def script(language):
 def opening(language, utterances):
     """The audio and the text of a sample's first utterances."""
     said = script(language)["utterances"][:utterances]
-    audio = read_audio(SAMPLES / f"{language}.opus")[: round((said[-1]["end"] + 0.2) * RATE)]
+    audio = _sample(language)[: round((said[-1]["end"] + 0.2) * RATE)].copy()
     return audio, " ".join(utterance["text"] for utterance in said)
+
+
+@cache
+def _sample(language):
+    return read_audio(SAMPLES / f"{language}.opus")
+
+
+def utterance(language, index):
+    said = script(language)["utterances"][index]
+    return _sample(language)[round(said["start"] * RATE) : round(said["end"] * RATE)], said["text"]
+
+
+def phrase(name):
+    return read_audio(ROOT / "tests" / "phrases" / f"{name}.opus")
+
+
+def silence(seconds):
+    return np.zeros(round(seconds * RATE), np.float32)
 
 
 def write_audio(path, samples, codec="pcm_s16le", rate=RATE, layout="mono"):

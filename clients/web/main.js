@@ -20,6 +20,7 @@ function show(id) {
   shown?.socket.close();
   shown?.view.close();
   complain(null);
+  $("warning").hidden = true;
   shown = { id, view: new MeetingView(), seq: 0, over: false };
   $("meetings").value = id;
   history.replaceState(null, "", `#meeting=${encodeURIComponent(id)}`);
@@ -32,6 +33,7 @@ function watch(meeting) {
     meeting.over = event.type === "ended" || !event.seq;
     meeting.view.apply(event);
     if (event.type === "error") complain(event.message);
+    if (event.type === "warning") $("warning").hidden = event.warning.end !== null;
     if (meeting.over) $("state").textContent = text.ended;
     else if (event.type === "progress") {
       const lag = Math.round(event.received - event.analysed);
@@ -66,7 +68,8 @@ async function refresh() {
 
 function setRecording(value) {
   recording = value;
-  $("start").hidden = $("language").disabled = $("meetings").disabled = Boolean(value);
+  $("start").hidden = Boolean(value);
+  for (const id of ["language", "people", "terms", "meetings"]) $(id).disabled = Boolean(value);
   $("stop").hidden = !value;
 }
 
@@ -82,8 +85,8 @@ async function start() {
       $("state").textContent = text.recording;
       refresh();
     });
-    const language = $("language").value || null;
-    socket.onopen = () => socket.send(JSON.stringify({ type: "start", language, sample_rate: microphone.sampleRate }));
+    const settings = { language: $("language").value || null, speakers: $("people").value || null, terms: $("terms").value };
+    socket.onopen = () => socket.send(JSON.stringify({ type: "start", ...settings, sample_rate: microphone.sampleRate }));
     socket.onclose = () => recording?.socket === socket && stop($("problem").textContent || text.lost);
     setRecording({ microphone, socket });
   } catch (error) {

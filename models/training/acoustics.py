@@ -20,7 +20,8 @@ def colour(samples: Floats, spread_db: float, random: np.random.Generator) -> Fl
     """Applies a random smooth frequency response, as another microphone would."""
     size = fft.next_fast_len(len(samples), real=True)
     spectrum = np.asarray(fft.rfft(samples, size))
-    gains = np.interp(np.linspace(0, 1, len(spectrum)) ** 0.5, np.linspace(0, 1, 7), random.normal(0, spread_db, 7))
+    knots = random.normal(0, spread_db, random.integers(3, 14))
+    gains = np.interp(np.linspace(0, 1, len(spectrum)) ** 0.5, np.linspace(0, 1, len(knots)), knots)
     return np.asarray(fft.irfft(spectrum * (10 ** (gains / 20)).astype(np.float32), size))[: len(samples)]
 
 

@@ -6,6 +6,7 @@ from giron.agent import speakers
 from giron.agent.agent import Agent
 from giron.agent.events import About, Provisional, SegmentEvent, UtteranceEvent, Words
 from giron.agent.fold import fold
+from giron.agent.settings import Settings
 from giron.agent.words import Supply
 from giron.models.audio import RATE
 from hypothesis import given, settings
@@ -20,7 +21,7 @@ scripts = st.lists(
 
 def run(text_models, audio, block=0.1, supply=Supply.LIVE, language="en", recogniser=None):
     """Each event with the time at which it came."""
-    agent = Agent(fakes.speech_models(recogniser), text_models, language)
+    agent = Agent(fakes.speech_models(recogniser), text_models, Settings(language=language))
     size, log = round(block * RATE), []
     for first in range(0, len(audio), size):
         log += [((first + size) / RATE, event) for event in agent.hear(audio[first : first + size], supply)]
@@ -107,6 +108,15 @@ def test_someone_who_returns_after_their_talk_is_fixed_keeps_their_label(text_mo
     assert all(earlier.end <= later.start for earlier, later in zip(meeting.turns, meeting.turns[1:], strict=False))
 
 
+def test_words_after_which_the_recogniser_falls_silent_are_not_lost(text_models):
+    class Satisfied(fakes.Recogniser):
+        def recognise(self, clips):
+            return [[] if clip.known else words for clip, words in zip(clips, super().recognise(clips), strict=True)]
+
+    log = run(text_models, fakes.say([(0, 60, 1)])[0], recogniser=Satisfied())
+    assert [word.text for _, word in final_words(log)] == fakes.spoken(60)
+
+
 def test_no_audio_makes_an_empty_meeting(text_models):
-    meeting = fold(Agent(fakes.speech_models(), text_models, "ja").finish())
+    meeting = fold(Agent(fakes.speech_models(), text_models, Settings(language="ja")).finish())
     assert (meeting.language, meeting.utterances, meeting.segments) == ("ja", [], [])

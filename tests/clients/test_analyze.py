@@ -7,7 +7,7 @@ import pytest
 from giron.models.audio import RATE, read_audio
 from giron.models.records import ROLES
 from media import SAMPLES, opening, script, tone, write_audio, write_silent_video
-from scoring import score_meeting, word_error
+from scoring import character_error, diarization_error, word_error
 
 pytestmark = pytest.mark.real
 
@@ -23,13 +23,19 @@ def sentence(done):
     return line
 
 
-@pytest.mark.parametrize(("language", "measure", "limit"), [("en", "word error", 0.1), ("ja", "character error", 0.2)])
-def test_a_sample_from_sound_to_scores(giron, tmp_path, language, measure, limit):
+@pytest.mark.parametrize(("language", "error", "limit"), [("en", word_error, 0.1), ("ja", character_error, 0.15)])
+def test_a_sample_from_sound_to_scores(giron, tmp_path, language, error, limit):
     assert giron("analyze", SAMPLES / f"{language}.opus", "--out", tmp_path).returncode == 0
     meeting = load(tmp_path / f"{language}.json")
-    figures = score_meeting(SAMPLES / f"{language}.opus", meeting)
-    assert (meeting["format"], meeting["language"], figures["speakers"]) == (1, language, 4)
-    assert figures[measure] <= limit and figures["confusion"] <= 0.05
+    said = script(language)["utterances"]
+    assert (meeting["format"], meeting["language"], len({turn["speaker"] for turn in meeting["turns"]})) == (
+        1,
+        language,
+        4,
+    )
+    assert error(*(" ".join(u["text"] for u in side) for side in (said, meeting["utterances"]))) <= limit
+    assert diarization_error(said, meeting["turns"])["confusion"] <= 0.05
+    assert "warnings" not in meeting
     assert {u["role"] for u in meeting["utterances"]} == set(ROLES)
     assert len(meeting["segments"]) >= 3 and all(segment["title"] for segment in meeting["segments"])
     assert {"low", "high"} <= {s["effectiveness"]["level"] for s in meeting["segments"] if s["effectiveness"]}

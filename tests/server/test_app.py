@@ -9,7 +9,6 @@ import fakes
 import pytest
 from fastapi import WebSocketDisconnect
 from fastapi.testclient import TestClient
-from giron.agent.agent import Agent
 from giron.clients.hosting import PAGE
 from giron.models.audio import RATE, to_pcm
 from giron.models.errors import GironError
@@ -24,16 +23,17 @@ PCM = to_pcm(fakes.say([(0, 20, 1.5), (1, 20, 0)])[0])
 
 class Broken(fakes.Recogniser):
     def recognise(self, clips):
-        raise RuntimeError("out of memory")
+        if any(clip.terms == ("broken",) for clip in clips):
+            raise RuntimeError("out of memory")
+        return super().recognise(clips)
 
 
 @pytest.fixture
 def serve(tmp_path, text_models):
-    def new_agent(start):
-        return Agent(fakes.speech_models(Broken() if start.name == "broken" else None), text_models, start.language)
-
     headers = {"Authorization": "Bearer secret"}
-    return lambda: TestClient(create_app(Store(tmp_path), new_agent, "secret", PAGE), headers=headers)
+    return lambda: TestClient(
+        create_app(Store(tmp_path), fakes.speech_models(Broken()), text_models, "secret", PAGE), headers=headers
+    )
 
 
 @pytest.fixture
@@ -141,7 +141,7 @@ def test_a_bad_message_ends_the_meeting_with_what_was_heard(client, monkeypatch,
 
 def test_a_failing_model_harms_no_other_meeting_and_the_recording_goes_on(client):
     with client.websocket_connect("/v1/stream") as broken, client.websocket_connect("/v1/stream") as sound:
-        begin(broken, name="broken")
+        begin(broken, terms="broken")
         meeting = begin(sound)
         broken.send_bytes(PCM)
         assert "analysis failed" in until(broken, "error")[-1]["message"]

@@ -1,25 +1,80 @@
 import math
+from functools import partial
 
+import pytest
+from giron.server.batching import Batcher
 from giron.server.scheduler import Scheduler
+from hypothesis import given
+from hypothesis import strategies as st
 
 
 class Job:
     is_due = True
 
-    def __init__(self, steps):
-        self.steps, self.over, self.abandoned = steps, False, False
+    def __init__(self, steps, has_backlog=False):
+        self.steps, self.has_backlog, self.taken, self.abandoned = steps, has_backlog, 0, False
+
+    @property
+    def over(self):
+        return self.taken == self.steps
 
     def step(self):
-        self.steps -= 1
-        self.over = self.steps == 0
+        self.taken += 1
 
     def abandon(self):
         self.abandoned = True
 
 
+class Inverter:
+    def __init__(self):
+        self.batches = []
+
+    def invert(self, numbers):
+        self.batches.append(numbers)
+        return [1 / number for number in numbers]
+
+
+def run(jobs, patience):
+    scheduler = Scheduler(Batcher())
+    for job in jobs:
+        scheduler.add(job)
+    scheduler.close(patience)
+
+
 def test_an_endless_job_starves_no_other_and_is_abandoned_at_the_end():
-    scheduler, endless, short = Scheduler(), Job(math.inf), Job(5)
-    scheduler.add(endless)
-    scheduler.add(short)
-    scheduler.close(patience=1)
+    run([endless := Job(math.inf), short := Job(5)], patience=0.5)
     assert (short.over, short.abandoned, endless.abandoned) == (True, False, True)
+
+
+def test_backlogs_share_one_place_in_each_round():
+    backlogs, live = [Job(math.inf, has_backlog=True) for _ in range(3)], Job(math.inf)
+    run([live, *backlogs], patience=0.5)
+    assert [job.taken for job in backlogs] == pytest.approx([live.taken / 3] * 3, rel=0.2)
+
+
+@given(st.lists(st.lists(st.lists(st.integers(1, 99), min_size=1, max_size=3), max_size=3), min_size=1, max_size=5))
+def test_calls_are_joined_and_each_gets_its_own_answer(meetings):
+    batcher, model, answers = Batcher(), Inverter(), {}
+    shared = batcher.joined(model, "invert")
+
+    def step(index):
+        answers[index] = [shared.invert(call) for call in meetings[index]]
+
+    batcher.run([partial(step, index) for index in range(len(meetings))])
+    batcher.close()
+    assert answers == {index: [[1 / n for n in call] for call in calls] for index, calls in enumerate(meetings)}
+    assert len(model.batches) == max(map(len, meetings))
+
+
+def test_a_call_that_fails_harms_no_other_in_its_batch():
+    batcher, outcomes = Batcher(), {}
+    shared = batcher.joined(Inverter(), "invert")
+
+    def step(number):
+        try:
+            outcomes[number] = shared.invert([number])
+        except ZeroDivisionError:
+            outcomes[number] = "failed"
+
+    batcher.run([partial(step, number) for number in (2, 0, 4)])
+    assert outcomes == {2: [0.5], 0: "failed", 4: [0.25]}

@@ -1,0 +1,46 @@
+"""Notices when the audio is too poor to trust, from how unsure the recogniser is of its words."""
+
+from collections import deque
+from collections.abc import Sequence
+
+from ..models.records import Caution, Word
+from ..models.text import Line
+
+POOR = 0.55  # the mean confidence below which about half of the words are wrong
+RECOVERED = 0.62
+RECENT, FEWEST = 60, 20  # words
+WORDLESS = 1.5  # Each stretch of so many seconds of speech that yields no word counts as a word with no confidence.
+MESSAGE = "The audio is too poor to trust, so scores are withheld. Move the microphone closer, or lower the noise."
+
+
+def is_poor(lines: Sequence[Line]) -> bool:
+    """Whether a segment's score must be withheld. Typed text never is."""
+    heard = [(line.audibility, len(line.words)) for line in lines if line.audibility is not None]
+    return sum((audibility - POOR) * words for audibility, words in heard) < 0
+
+
+class Monitor:
+    def __init__(self) -> None:
+        self._recent: deque[tuple[float, float]] = deque(maxlen=RECENT)  # times and confidences
+        self._wordless = 0.0
+        self._open: Caution | None = None
+        self._count = 0
+        self._clear_from = 0.0
+
+    def hear(self, words: list[Word], speech: float, now: float) -> Caution | None:
+        """Takes the final words up to `now` and the seconds of speech they came from. Returns a changed warning."""
+        self._recent.extend((word.start, word.confidence) for word in words)
+        missed, self._wordless = divmod(0 if words else self._wordless + speech, WORDLESS)
+        self._recent.extend([(now, 0.0)] * int(missed))
+        if len(self._recent) < FEWEST:
+            return None
+        mean = sum(confidence for _, confidence in self._recent) / len(self._recent)
+        if self._open is None and mean < POOR:
+            self._count += 1
+            start = round(max(self._clear_from, self._recent[0][0]), 2)
+            self._open = Caution(id=f"w{self._count}", code="poor_audio", message=MESSAGE, start=start)
+            return self._open
+        if self._open and mean > RECOVERED:
+            closed, self._open, self._clear_from = self._open.but(end=round(now, 2)), None, now
+            return closed
+        return None

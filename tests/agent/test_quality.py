@@ -1,0 +1,34 @@
+from giron.agent.quality import Monitor
+from giron.agent.transcript import analyse_transcript
+from giron.models.records import Meeting, Word
+from media import script
+
+
+def hear(monitor, first, count, confidence):
+    words = (Word(text="a", start=time, end=time + 1, confidence=confidence) for time in range(first, first + count))
+    return [warning for word in words if (warning := monitor.hear([word], 1, word.end))]
+
+
+def test_a_warning_opens_with_poor_audio_and_closes_after_it():
+    monitor = Monitor()
+    assert hear(monitor, 0, 100, 0.9) + hear(monitor, 100, 5, 0.1) + hear(monitor, 105, 95, 0.9) == []
+    (opened,), (closed,) = hear(monitor, 200, 100, 0.3), hear(monitor, 300, 100, 0.9)
+    assert opened.id == closed.id and opened.end is None and 300 < closed.end < 360
+
+
+def test_speech_that_yields_no_words_is_poor_and_silence_is_not():
+    assert Monitor().hear([], 0, 600) is None
+    assert Monitor().hear([], 40, 40).code == "poor_audio"
+
+
+def test_a_score_stays_withheld_when_the_meeting_is_analysed_again_unless_a_person_gave_it(text_models):
+    said = script("en")["utterances"][:12]
+    utterances = [{**u, "audibility": level} for level in (0.9, 0.3, 0.3) for u in said]
+    segments = [{"first": first, "last": first + 11} for first in (0, 12, 24)]
+    segments[2] |= {"effectiveness": {"level": "high"}, "corrected": ["effectiveness"]}
+    clear, poor, corrected = analyse_transcript(
+        Meeting(utterances=utterances, segments=segments), text_models, "fine"
+    ).segments
+    assert clear.effectiveness and clear.withheld is None
+    assert (poor.effectiveness, poor.withheld) == (None, "poor_audio")
+    assert (corrected.effectiveness.level, corrected.withheld) == ("high", None)
