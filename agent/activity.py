@@ -31,7 +31,7 @@ class Activity:
         self._samples = SILENCE
         self._chances = SILENCE
         self._voiced = self._loud = self._far = self._speech = np.zeros(0, bool)
-        self._room = Room()
+        self.room = Room()
         self._powers = np.zeros(LEVEL - 1)
         self._speaking = False
         self._peak = PEAK / 10
@@ -53,7 +53,7 @@ class Activity:
         powers = np.concatenate([self._powers, fresh.reshape(-1, FRAME).var(axis=1)])
         levels, self._powers = 10 * np.log10(np.convolve(powers, np.ones(LEVEL), "valid") + 1e-12), powers[1 - LEVEL :]
         self._voiced = np.concatenate([self._voiced, speech])
-        self._loud = np.concatenate([self._loud, levels > self._room.bars(levels, speech)])
+        self._loud = np.concatenate([self._loud, levels > self.room.bars(levels, speech)])
         self._far = np.logical_not(maximum_filter1d(self._loud, NEAR))
         self._speech = self._voiced & ~self._far
 

@@ -24,7 +24,7 @@ class Agent:
     def __init__(self, speech: SpeechModels, text: TextModels, settings: Settings) -> None:
         self._activity = Activity(speech.detector)
         self._transcriber = Transcriber(speech.recogniser, self._activity, settings.language, settings.terms)
-        self._monitor = Monitor()
+        self._monitor = Monitor(self._activity.room)
         self._diarizer = Diarizer(speech.embedder, self._activity, speech.tracker, settings.speakers)
         self._cutter = Cutter(self._diarizer.speaker_at)
         self._labeller = Labeller(text)
@@ -93,7 +93,9 @@ class Agent:
         return events
 
     def _analyse(self, utterances: list[Utterance]) -> list[Event]:
-        labelled, lines = self._labeller.label([u.but(id=f"u{next(self._numbers)}") for u in utterances])
+        ceiling = self._monitor.ceiling
+        numbered = [u.but(id=f"u{next(self._numbers)}", audibility=min(ceiling, u.audibility or 0)) for u in utterances]
+        labelled, lines = self._labeller.label(numbered)
         self._revisable += labelled
         self._score_is_stale = True
         if closed := self._segmenter.add(lines):

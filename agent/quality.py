@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 from ..models.records import Caution, Word
 from ..models.text import Line
+from .room import Room
 
-POOR = 0.55  # the mean confidence below which about half of the words are wrong
-RECOVERED = 0.62
-RECENT, FEWEST = 60, 20  # words
+POOR = 0.66  # the mean confidence below which about half of the words are wrong
+RECOVERED = 0.72
+RECENT, FEWEST = 60, 30  # words
+DROWNED, FEWEST_DROWNED = 12.0, 3  # Where talk stands out by fewer dB, most of it goes unnoticed, so few words must do.
 WORDLESS = 1.5  # Each stretch of so many seconds of speech that yields no word counts as a word with no confidence.
 MESSAGE = "The audio is too poor to trust, so scores are withheld. Move the microphone closer, or lower the noise."
 
@@ -20,19 +22,25 @@ def is_poor(lines: Sequence[Line]) -> bool:
 
 
 class Monitor:
-    def __init__(self) -> None:
+    def __init__(self, room: Room) -> None:
+        self._room = room
         self._recent: deque[tuple[float, float]] = deque(maxlen=RECENT)  # times and confidences
         self._wordless = 0.0
         self._open: Caution | None = None
         self._count = 0
         self._clear_from = 0.0
 
+    @property
+    def ceiling(self) -> float:
+        """On the audibility of new utterances, so that no score is given while a warning lasts."""
+        return round(POOR - 0.01, 2) if self._open else 1.0
+
     def hear(self, words: list[Word], speech: float, now: float) -> Caution | None:
         """Takes the final words up to `now` and the seconds of speech they came from. Returns a changed warning."""
         self._recent.extend((word.start, word.confidence) for word in words)
         missed, self._wordless = divmod(0 if words else self._wordless + speech, WORDLESS)
         self._recent.extend([(now, 0.0)] * int(missed))
-        if len(self._recent) < FEWEST:
+        if not (words or missed) or len(self._recent) < (FEWEST_DROWNED if self._room.clearance < DROWNED else FEWEST):
             return None
         mean = sum(confidence for _, confidence in self._recent) / len(self._recent)
         if self._open is None and mean < POOR:

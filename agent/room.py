@@ -15,7 +15,7 @@ SHORTEST_MEMORY, MEMORY, GROUP_MEMORY = 160, 1250, 4000
 
 MURMUR = 0.7  # the share of the quietest third of the frames that is speech, from which other tables are there
 DEEPEST = 24.0  # dB below the group: gaps as deep as this are silence
-BELOW_GROUP, ABOVE_MURMUR = 7.5, 14.0  # dB
+BELOW_GROUP, ABOVE_MURMUR = 6.5, 16.0  # dB
 
 
 class Room:
@@ -24,6 +24,13 @@ class Room:
         self._group: deque[float] = deque(maxlen=GROUP_MEMORY)  # It is remembered however long the group is silent.
         self._frames = 0
         self._bar = -np.inf
+
+    @property
+    def clearance(self) -> float:
+        """By how many dB the group's talk stands out from the background."""
+        if not self._group:
+            return np.inf
+        return float(np.quantile(self._group, 0.85) - np.quantile([level for level, _ in self._heard], 0.1))
 
     def bars(self, levels: np.ndarray, voiced: np.ndarray) -> np.ndarray:
         """For each frame, the level in dB that the group's talk reaches and other talk doesn't."""
@@ -40,7 +47,7 @@ class Room:
 
     def _find_bar(self) -> float:
         levels, voiced = np.array(self._heard).T
-        group, (murmur, third) = np.quantile(self._group, 0.85), np.quantile(levels, [0.1, 1 / 3])
-        if voiced[levels <= third].mean() < MURMUR or murmur < group - DEEPEST:
+        murmur, third = np.quantile(levels, [0.1, 1 / 3])
+        if voiced[levels <= third].mean() < MURMUR or (clearance := self.clearance) > DEEPEST:
             return -np.inf
-        return float(min(group - BELOW_GROUP, murmur + ABOVE_MURMUR))
+        return float(murmur + min(clearance - BELOW_GROUP, ABOVE_MURMUR))

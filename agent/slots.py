@@ -114,6 +114,8 @@ class Slotter:
             goes_on = before >= 0 and (active[before, voice] or (not self._tracker and low - before < SLOT))
             weight = (min(len(clear) + 1, len(window)) / FULL_WINDOW) ** 2
             begin, stop = float((start + low) * STEP), float((start + high) * STEP)
-            slots.append((Slot(begin, stop, weight, SAME_VOICE if goes_on else OTHER_VOICE, aside), audio[window].ravel()))
+            slots.append(
+                (Slot(begin, stop, weight, SAME_VOICE if goes_on else OTHER_VOICE, aside), audio[window].ravel())
+            )
             self._last = self._last if aside else start + high - 1
         return slots

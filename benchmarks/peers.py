@@ -17,7 +17,7 @@ from giron.models.hub import converted
 from running import paced_frames
 from websockets.sync.client import connect
 
-PACKAGES = ["whisperlivekit==0.2.26", "faster-whisper==1.2.1", "senko==0.2.2"]
+PACKAGES = ["whisperlivekit==0.2.26", "faster-whisper==1.2.1", "senko==0.2.2", "av<19"]  # faster-whisper needs that av
 
 
 class Peers:

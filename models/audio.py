@@ -66,9 +66,7 @@ class Recording:
         require_file(path)
         try:
             # An absolute path can't be taken for a URL, and the whitelist keeps a playlist off the network.
-            self._container = av.open(
-                str(path.resolve()), metadata_errors="ignore", options={"protocol_whitelist": "file"}
-            )
+            self._container = av.open(str(path.resolve()), options={"protocol_whitelist": "file"})
         except FFmpegError as error:
             raise GironError(f"{path} is damaged or is not a recording ({error.strerror}).") from None
         if not self._container.streams.audio:

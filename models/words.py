@@ -16,7 +16,7 @@ from .audio import RATE, Floats, at_talking_level
 from .errors import GironError
 from .language import has_words, phrase_starts
 from .records import Language, Word
-from .whisper.engine import Decoded, Engine, Task
+from .whisper.engine import POSITIONS, Decoded, Engine, Task
 
 BATCH = 8  # clips
 LONGEST_TEXT = 223  # tokens: half of what the decoder can hold, and the rest is for the prompt
@@ -119,7 +119,7 @@ class Whisper:
         return Task(self._spectrogram(clip.samples), prompt, known, guess[:budget], budget)
 
     def _spectrogram(self, samples: Floats) -> Floats:
-        return self._mel(at_talking_level(samples), padding=480)
+        return self._mel(at_talking_level(samples), padding=480)[:, : 2 * POSITIONS]
 
 
 def _is_silent(result: Decoded, clip: Clip) -> bool:

@@ -53,7 +53,7 @@ class _Batch:
             position_ids=torch.tensor(positions, device=device),
             attention_mask=torch.tensor(mask, device=device, dtype=self._heard.dtype),
             encoder_hidden_states=self._heard,
-            past_key_values=self._past,
+            cache=self._past,
             use_cache=True,
             output_attentions=True,
         )

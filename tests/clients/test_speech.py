@@ -20,7 +20,7 @@ pytestmark = pytest.mark.real
 @pytest.fixture(scope="module")
 def send(server):
     def send(audio, language, *, live=False, **settings):
-        pieces = paced_frames(audio) if live else [to_pcm(audio)]
+        pieces = paced_frames(audio) if live else map(to_pcm, np.array_split(audio, len(audio) // (300 * RATE) + 1))
         return list(Client(server.address, server.token).stream(pieces, RATE, language, **settings))[1:]
 
     return send
@@ -49,7 +49,7 @@ def test_a_word_said_three_times_and_a_stop_in_mid_sentence(send):
     events = send(np.concatenate([phrase("repeats-en"), silence(0.2), audio[: len(audio) * 2 // 3]]), "en", live=True)
     heard, said = words_of(text_of(events)), words_of(text)
     assert heard[:7] == ["that", "is", "very", "very", "very", "important", said[0]]
-    assert heard[6:][: len(said) // 2] == said[: len(said) // 2] and len(heard) - 6 < len(said)
+    assert heard[6:11] == said[:5] and len(heard) <= 12  # The sixth word is cut.
 
 
 def test_a_minute_of_japanese_without_a_pause_is_committed_steadily_and_once(send):

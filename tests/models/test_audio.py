@@ -41,6 +41,14 @@ def test_pieces_of_pcm_leave_no_seams(rate, size):
     np.testing.assert_allclose(resampled(2 * size), whole, atol=1e-4)
 
 
+def test_a_title_in_shift_jis_does_no_harm(tmp_path):
+    title = "会議の録音".encode("shift_jis")
+    data = write_audio(tmp_path / "a.wav", tone(1)).read_bytes()
+    tag = data.index(b"Lavf")
+    (tmp_path / "a.wav").write_bytes(data[:tag] + title + data[tag + len(title) :])
+    assert len(read_audio(tmp_path / "a.wav")) == RATE
+
+
 def test_blocks_have_the_length_asked_for(tmp_path):
     with Recording(write_audio(tmp_path / "a.wav", tone(2.5))) as recording:
         assert [len(block) for block in recording.blocks(1)] == [RATE, RATE, RATE // 2]

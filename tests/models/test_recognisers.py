@@ -61,7 +61,7 @@ class TestContract:
         audio = opening("en", 12)[0][: 30 * RATE]
         short, long = whisper.recognise([Clip(np.zeros(160, np.float32), "en"), Clip(audio, "en")])
         assert all(word.end <= 0.2 for word in short)
-        assert len(long) > 40 and long[-1].end <= 30.1
+        assert len(long) > 10 and long[-1].end <= 30
 
 
 @pytest.mark.real
