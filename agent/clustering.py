@@ -12,8 +12,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from ..models.audio import Floats
 
 MOST_SPEAKERS = 16
-SEPARATION = 0.45  # the squared distance, over the scatter, from which two large groups are two people
-CHANCE = 11.0  # what a group adds to that, divided by its size
+SEPARATION = 0.35  # the squared distance, over the scatter, from which two large groups are two people
+CHANCE = 12.5  # what a group adds to that, divided by its size
 SMALLEST = 3.0  # Sizes are in slots with a full window.
 
 

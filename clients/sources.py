@@ -55,4 +55,5 @@ def microphone(device: str | None, stop: threading.Event) -> Iterator[tuple[Iter
     try:
         yield audio(), round(stream.samplerate)
     finally:
+        stream.stop()  # Closing alone aborts the callback's thread, which can hang the process.
         stream.close()

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import threading
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from ctypes.util import find_library
@@ -135,10 +136,12 @@ def test_listen_streams_an_input_device_until_ctrl_c(server, tmp_path):
                     pipe.write(bytes(4096))
                     time.sleep(0.04)
 
-            with ThreadPoolExecutor() as pool:
-                pool.submit(feed_silence)
+            threading.Thread(target=feed_silence, daemon=True).start()
+            try:
                 meeting = process.stdout.readline().split()[1]
                 next(line for line in process.stdout if "library" in line)
                 process.send_signal(signal.SIGINT)
-                assert "Ended" in process.communicate(timeout=120)[0] and process.returncode == 0
+                assert "Ended" in process.communicate(timeout=60)[0] and process.returncode == 0
+            finally:
+                process.kill()
     assert word_error(text, text_of(fetch(server, meeting))) <= 0.2
