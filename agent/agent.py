@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, zip_longest
 
+from ..models.answers import REACH
 from ..models.audio import SILENCE, Floats
 from ..models.bundle import SpeechModels, TextModels
 from ..models.records import Language, Utterance, Word
 from .activity import Activity
 from .events import About, Event, Provisional, SegmentEvent, UtteranceEvent, WarningEvent, Words
 from .quality import Monitor
-from .roles import Labeller
+from .roles import Labeller, with_answered
 from .segments import Segmenter
 from .settings import Settings
 from .speakers import Diarizer
@@ -84,8 +85,11 @@ class Agent:
         if (turns := self._diarizer.advance(flush=stopped)) is None:
             return []
         events: list[Event] = [turns]
-        self._revisable = [u for u in self._revisable if (u.start or 0) >= self._diarizer.revisable_from]
+        fixed = sum((u.start or 0) < self._diarizer.revisable_from for u in self._revisable[:-REACH])
+        del self._revisable[:fixed]  # The last few may yet be answered.
         for index, utterance in enumerate(self._revisable):
+            if (utterance.start or 0) < self._diarizer.revisable_from:
+                continue
             speaker = self._diarizer.speaker_at(utterance.start or 0, utterance.end or 0)
             if speaker != utterance.speaker:
                 self._revisable[index] = revised = utterance.but(speaker=speaker)
@@ -96,8 +100,9 @@ class Agent:
         ceiling = self._monitor.ceiling
         numbered = [u.but(id=f"u{next(self._numbers)}", audibility=min(ceiling, u.audibility or 0)) for u in utterances]
         labelled, lines = self._labeller.label(numbered)
-        self._revisable += labelled
+        earlier, self._revisable = self._revisable, with_answered(self._revisable + labelled)
+        news = [u for u, before in zip_longest(self._revisable, earlier) if u is not before]
         self._score_is_stale = True
         if closed := self._segmenter.add(lines):
             self._scored_at = -math.inf
-        return [*(UtteranceEvent(utterance=u) for u in labelled), *(SegmentEvent(segment=s) for s in closed)]
+        return [*(UtteranceEvent(utterance=u) for u in news), *(SegmentEvent(segment=s) for s in closed)]

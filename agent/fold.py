@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ..models.records import Caution, Meeting, Segment, Turn, Utterance
 from .events import About, Error, Event, SegmentEvent, Turns, UtteranceEvent, WarningEvent
+from .figures import with_figures
 
 FOLDED = ("meeting", "utterance", "segment", "turns", "warning", "error")  # The other events leave nothing behind.
 
@@ -31,8 +32,9 @@ def fold(events: Iterable[Event]) -> Meeting:
                 about["warnings"] = [warning.model_dump() for warning in warnings.values()]
             case Error():
                 about["error"] = event.message
-    return Meeting(
+    meeting = Meeting(
         utterances=list(utterances.values()),
         segments=list(segments.values()),
         turns=sorted(turns.values(), key=lambda turn: turn.start),
-    ).but(**about)
+    )
+    return with_figures(meeting.but(**about))

@@ -1,6 +1,8 @@
 """Topic segments: finds their boundaries as utterances arrive, and gives each a title and a score."""
 
 from ..models.bundle import TextModels
+from ..models.effectiveness import is_too_short
+from ..models.preliminaries import are_preliminaries
 from ..models.records import Granularity, Segment
 from ..models.text import Line
 from .quality import is_poor
@@ -43,16 +45,24 @@ class Segmenter:
 
     def describe(self, segment: Segment, lines: list[Line]) -> Segment:
         """Adds times and a score, and a title where it has none. What a person corrected stays."""
-        corrected = "effectiveness" in segment.corrected
-        poor = not corrected and is_poor(lines)
-        rating = segment.effectiveness if corrected else None if poor else self._models.effectiveness.rate(lines)
+        if "effectiveness" in segment.corrected:
+            segment = segment.but(unscored=None) if segment.effectiveness else segment
+        else:
+            reason = self._reason_not_to_score(lines)
+            rating = None if reason else self._models.effectiveness.rate(lines)
+            segment = segment.but(effectiveness=rating, unscored=reason)
         return segment.but(
             start=min((line.start for line in lines if line.start is not None), default=segment.start),
             end=max((line.end for line in lines if line.end is not None), default=segment.end),
             title=segment.title or self._titler.title(lines, final=segment.final),
-            effectiveness=rating,
-            withheld="poor_audio" if poor else None,
         )
+
+    def _reason_not_to_score(self, lines: list[Line]) -> str | None:
+        if is_poor(lines):
+            return "poor_audio"
+        if is_too_short(lines):
+            return "too_short"
+        return "preliminaries" if are_preliminaries(self._models.preliminaries, lines) else None
 
     def _segment(self, after: int, *, final: bool) -> Segment:
         first, last = self._dropped + self._open, self._dropped + after - 1

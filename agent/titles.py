@@ -7,7 +7,7 @@ import numpy as np
 
 from ..models.language import is_japanese
 from ..models.phrases import subject_phrases
-from ..models.text import Line, TextEncoder
+from ..models.text import Line, TextEncoder, meaning
 
 CANDIDATES = 12
 PHRASES = 2
@@ -30,9 +30,8 @@ class Titler:
         if not counts:
             return max((line.text for line in lines), key=len)[:30]
         candidates = sorted(weights, key=lambda phrase: (-weights[phrase], -len(phrase)))[:CANDIDATES]
-        meaning = np.average([line.vector for line in lines], axis=0, weights=[len(line.words) + 1 for line in lines])
         vectors = np.stack(self._encoder.encode(candidates))
-        closeness = vectors @ meaning / np.linalg.norm(vectors, axis=1) / np.linalg.norm(meaning)
+        closeness = vectors @ (centre := meaning(lines)) / np.linalg.norm(vectors, axis=1) / np.linalg.norm(centre)
         chosen: list[str] = []
         for index in np.argsort(-(closeness + 0.5) * [weights[phrase] for phrase in candidates], kind="stable"):
             if len(chosen) < PHRASES and not any(_overlap(candidates[index], phrase) for phrase in chosen):

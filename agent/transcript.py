@@ -1,22 +1,22 @@
 """Analyses a meeting whose utterances are given, with the same stages that live utterances pass through."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from ..models.bundle import TextModels
 from ..models.language import language_of
-from ..models.records import Granularity, Meeting, Segment, Turn, Utterance
-from .roles import Labeller
+from ..models.records import Granularity, Meeting, Turn, numbered
+from .figures import with_figures
+from .roles import Labeller, with_answered
 from .segments import Segmenter
 
 _BATCH = 256  # utterances
-R = TypeVar("R", Utterance, Segment, Turn)
 
 
 def analyse_transcript(
     transcript: Meeting, models: TextModels, granularity: Granularity, progress: Callable[[int], None] = lambda _: None
 ) -> Meeting:
     """Keeps the utterances' cuts and any given segments. `progress` gets the number of utterances done."""
+    transcript = numbered(transcript)
     labeller, segmenter = Labeller(models), Segmenter(models, granularity)
     utterances, lines, segments = [], [], []
     for first in range(0, len(transcript.utterances), _BATCH):
@@ -34,16 +34,10 @@ def analyse_transcript(
         for u in utterances
         if u.start is not None and u.end is not None
     ]
-    return transcript.but(
+    analysed = transcript.but(
         language=transcript.language or language_of(utterance.text for utterance in utterances),
-        utterances=_numbered(utterances, "u"),
-        segments=_numbered(segments, "s"),
-        turns=_numbered(turns, "t"),
+        utterances=with_answered(utterances),
+        segments=segments,
+        turns=turns,
     )
-
-
-def _numbered(records: list[R], prefix: str) -> list[R]:
-    """Given ids are kept if every record has its own."""
-    if len({record.id for record in records} - {""}) == len(records):
-        return records
-    return [record.but(id=f"{prefix}{number}") for number, record in enumerate(records, 1)]
+    return with_figures(numbered(analysed))

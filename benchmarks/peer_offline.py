@@ -19,7 +19,7 @@ def words(file: str, model: str, language: str) -> dict:
 def speakers(file: str) -> dict:
     import senko
 
-    result = senko.Diarizer(device="cpu", vad="pyannote", warmup=False).diarize(file)
+    result = senko.Diarizer(device="cpu", warmup=False).diarize(file)
     return {"turns": result["merged_segments"]}
 
 

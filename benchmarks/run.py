@@ -6,16 +6,20 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
+import analysis
 import live
 import numpy as np
 import recordings
 import speakers
 from assembly import assemble, common_voice, librispeech
 from cases import ami, among_tables, joined, noisy
+from giron.clients.judging import cut_as_live
 from giron.models.audio import at_talking_level
+from giron.models.records import Utterance
+from giron.models.training.corpora import Corpora
 from peers import Peers
 
-PARTS = ("start", "live", "classroom", "recordings", "tables", "speakers", "assembled", "marathon")
+PARTS = ("start", "live", "classroom", "recordings", "tables", "speakers", "assembled", "marathon", "cost", "stability")
 
 
 def plan(options: argparse.Namespace, scratch: Path) -> dict[str, Callable[[], Iterable[dict]]]:
@@ -30,6 +34,14 @@ def plan(options: argparse.Namespace, scratch: Path) -> dict[str, Callable[[], I
     others = [assemble(librispeech(options.audio / "librispeech", tuning=True), 3, n, whole=True) for n in range(3)]
     groups = [assemble(english, 4, 1, whole=True, pause=5), assemble(japanese, 4, 1, whole=True, pause=5), meeting]
     sizes = list(enumerate([*range(2, 9)] * options.repeats))
+    text = Corpora(options.audio.parent)
+
+    def reference() -> list[Utterance]:
+        return cut_as_live(text.ami.words("ES2002a")).utterances
+
+    def written() -> list[Utterance]:
+        return [u for talk in text.roles("dev")["written"] if talk.language == "ja" for u in talk.utterances]
+
     return {
         "start": live.start_up,
         "live": lambda: live.alone(short, peers, dense.first(5).write(scratch / "warm-up.wav")),
@@ -46,6 +58,8 @@ def plan(options: argparse.Namespace, scratch: Path) -> dict[str, Callable[[], I
             options.whisper,
         ),
         "marathon": lambda: live.marathon(meeting),
+        "cost": lambda: analysis.cost({"ES2002a": reference(), "Written, Japanese": written()}),
+        "stability": lambda: analysis.stability(meeting, 120, reference(), scratch),
     }
 
 
@@ -66,7 +80,7 @@ def _cell(name: str, value: object) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--audio", type=Path, required=True, help="holds ami/ and librispeech/")
+    parser.add_argument("--audio", type=Path, required=True, help="holds ami/ and librispeech/, in the data folder")
     parser.add_argument("--common-voice", type=Path, required=True, help="holds clips/ and validated.tsv, in Japanese")
     parser.add_argument("--peers", type=Path, help="the peers' environment, made if missing; without it, Giron alone")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)

@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 import typer
 
 from ..models.errors import GironError
+from . import offline
 
 app = typer.Typer(
     help="Live feedback on group discussions in Japanese and English.",
@@ -45,7 +46,6 @@ Speakers = Annotated[int | None, typer.Option(help="How many people speak. Count
 Terms = Annotated[list[str] | None, typer.Option(help="Names and terms to expect, with commas between them.")]
 Server = Annotated[str | None, typer.Option(envvar="GIRON_SERVER", help="The address that giron serve printed.")]
 Speed = Annotated[float, typer.Option(min=0, help="1 is real time, and 0 as fast as possible.")]
-Data = Annotated[Path, typer.Option(help="The folder of corpora, laid out as docs/training.md describes.")]
 
 
 @app.command()
@@ -153,7 +153,7 @@ def analyze(
                 meeting = analyser.analyse(file, settings, report)
             write_meeting(meeting, output)
             typer.echo(output)
-            if any(segment.withheld for segment in meeting.segments) or getattr(meeting, "warnings", None):
+            if "poor_audio" in (s.unscored for s in meeting.segments) or getattr(meeting, "warnings", None):
                 typer.echo(f"{file}: some of the audio is too poor to trust, and its scores are withheld.", err=True)
         except (GironError, OSError) as error:
             _complain(error)
@@ -178,35 +178,7 @@ def doctor(
         typer.echo(f"{subject:<13} {finding}")
 
 
-@app.command()
-def train(
-    data: Data,
-    out: Annotated[Path, typer.Option(help="The model folder to write.")],
-    only: Annotated[
-        Literal["voices", "text"] | None, typer.Option(help="Train these alone, and copy the shipped rest.")
-    ] = None,
-) -> None:
-    """Train the voice, role, topic and effectiveness models."""
-    from ..models.training.run import train_models
-    from .terminal import track
-
-    train_models(data, out, only, track)
-    typer.echo(out)
-
-
-@app.command()
-def evaluate(
-    data: Data,
-    split: Annotated[Literal["dev", "test"], typer.Option(help="Tune on dev; test only reports.")] = "test",
-    models: Models = None,
-) -> None:
-    """Score roles, topics and effectiveness on labelled data."""
-    from .evaluate import evaluate_models
-    from .terminal import track
-
-    typer.echo("| Task | Data | Items | Measure | Giron | Trivial baseline |\n|---|---|---|---|---|---|")
-    for row in evaluate_models(data, split, models, track):
-        typer.echo(f"| {row.task} | {row.source} | {row.items} | {row.measure} | {row.value:.3f} | {row.trivial:.3f} |")
+app.add_typer(offline.app)
 
 
 def _complain(error: GironError | OSError) -> None:

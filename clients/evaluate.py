@@ -1,80 +1,106 @@
-"""Scores a model folder on labelled data, through the stages that run live."""
+"""Scores a model folder on the corpora, or on a user's labelled meetings."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
-from statistics import mode
-from typing import NamedTuple, get_args
+from typing import get_args
 
-import numpy as np
-
-from ..agent.transcript import analyse_transcript
 from ..models.bundle import TextModels
-from ..models.records import Effectiveness, Granularity, Meeting
-from ..models.training.ami import Split
-from ..models.training.corpora import Corpora, Sources, Track
-from ..models.training.metrics import boundary_errors, f1, rank_correlation
-from ..models.training.roles import strip
+from ..models.errors import GironError
+from ..models.folder import SHIPPED, load_text_weights
+from ..models.records import Granularity, Meeting
+from ..models.training.ami import Split, series
+from ..models.training.corpora import REAL, Corpora
+from ..models.training.course import OWN, Course, RememberingEncoder
+from ..models.training.effectiveness import train_effectiveness, train_preliminaries
+from ..models.training.predictions import Fold, Prediction, make_folds
+from ..models.training.run import Task, labelled_for, train_onward
+from .judging import Judge
+from .terminal import track
 
-Pairs = list[tuple[Meeting, Meeting]]  # as labelled, and as analysed
-Score = tuple[int, str, float, float]
-
-
-class Row(NamedTuple):
-    task: str
-    source: str
-    items: int
-    measure: str
-    value: float
-    trivial: float  # of the commonest label, of no boundaries, or of length alone
+MOST_FOLDS = 10
 
 
-def evaluate_models(data: Path, split: Split, folder: Path | None, track: Track) -> Iterator[Row]:
-    corpora = Corpora(data)
-    nodes = corpora.roles(split)
-    models = TextModels.load(folder)
-
-    def analysed(sources: Sources, task: str, find: Granularity | None = None) -> Iterator[tuple[str, Pairs]]:
-        """Given segments are withheld where they are to be found."""
-        for name, meetings in sources.items():
-            inputs = [meeting.but(segments=[]) if find else meeting for meeting in meetings]
-            found = [analyse_transcript(meeting, models, find or "fine") for meeting in track(inputs, task)]
-            yield name, list(zip(meetings, found, strict=True))
-
-    bare = {name: [m.but(utterances=list(map(strip, m.utterances))) for m in source] for name, source in nodes.items()}
-    for task, sources in (("Roles", nodes), ("Roles, no punctuation or case", bare)):
-        yield from (Row(task, name, *score) for name, pairs in analysed(sources, task) for score in _roles(pairs))
-    for level in get_args(Granularity):
-        task = f"Topics, {level}"
-        for name, pairs in analysed(corpora.topics(split, level), task, level):
-            yield from (Row(task, name, *score) for score in _topics(pairs))
-    for name, pairs in analysed(corpora.effectiveness(split), task := "Effectiveness"):
-        yield from (Row(task, name, *score) for score in _effectiveness(pairs))
+def open_course(folder: Path | None) -> Course:
+    parts = load_text_weights(folder or SHIPPED)
+    return Course(RememberingEncoder(parts["roles"].settings["encoder"]), parts, track)
 
 
-def _roles(pairs: Pairs) -> Iterator[Score]:
-    gold, found = ([u.role for meeting in side for u in meeting.utterances] for side in zip(*pairs, strict=True))
-    for average in ("weighted", "macro"):
-        yield len(gold), f"{average} F1", f1(gold, found, average), f1(gold, [mode(gold)] * len(gold), average)
+def on_corpora(course: Course, corpora: Corpora, split: Split, tasks: Collection[Task]) -> Iterator[Prediction]:
+    if "roles" in tasks:
+        for source, meeting in course.meetings(corpora.roles(split) | corpora.translated(), "Scoring roles"):
+            yield from _judge(course, source).roles(meeting)
+            if source == "AMI":
+                yield from _judge(course, source).live_roles(meeting, corpora.ami.words(_name(meeting)))
+    if "answers" in tasks:
+        linked = {name: labelled_for("answers", source) for name, source in corpora.roles(split).items()}
+        for source, meeting in course.meetings(linked, "Scoring answers"):
+            yield from _judge(course, source).answers(meeting)
+    for level in get_args(Granularity) if "topics" in tasks else ():
+        for source, meeting in course.meetings(corpora.topics(split, level), f"Scoring topics, {level}"):
+            yield from _judge(course, source).topics(meeting, level)
+    if "effectiveness" in tasks:
+        for source, meeting in course.meetings(corpora.effectiveness(split), "Scoring effectiveness"):
+            for prediction in _judge(course, source).effectiveness(meeting):
+                yield prediction
+                if source == REAL and _source(meeting) and prediction.task == "Effectiveness":
+                    yield prediction.model_copy(update={"source": f"{REAL}, {_source(meeting)}"})
 
 
-def _topics(pairs: Pairs) -> Iterator[Score]:
-    errors = []
-    for gold, found in pairs:
-        expected, got = ([segment.first for segment in meeting.segments] for meeting in (gold, found))
-        errors.append([boundary_errors(expected, starts, len(gold.utterances)) for starts in (got, [0])])
-    for measure, (value, trivial) in zip(("Pk", "WindowDiff"), np.mean(errors, axis=0).T, strict=True):
-        yield len(pairs), measure, value, trivial
+def on_unseen_sources(course: Course, corpora: Corpora, split: Split) -> tuple[list[Prediction], list[Fold]]:
+    """Effectiveness on each source of real meetings, from a model that is trained anew without that source."""
+    train, scored = corpora.effectiveness("train"), corpora.effectiveness(split)[REAL]
+    sources = sorted(set(map(_source, train[REAL])))
+    predictions, folds = [], []
+    for number, source in enumerate(sources):
+        rest = train | {REAL: [meeting for meeting in train[REAL] if _source(meeting) != source]}
+        parts = {"effectiveness": train_effectiveness(course, rest), "preliminaries": train_preliminaries(course, rest)}
+        judge = _judge(replace(course, parts=course.parts | parts), f"{source}, left out")
+        found = [p for meeting in scored if _source(meeting) == source for p in judge.effectiveness(meeting)]
+        predictions += [p.model_copy(update={"fold": number}) for p in found if p.task == "Effectiveness"]
+        folds.append(Fold([*(other for other in sources if other != source), "written"], [], [source], number=number))
+    return [*(p.model_copy(update={"source": "each source, left out"}) for p in predictions), *predictions], folds
 
 
-def _effectiveness(pairs: Pairs) -> Iterator[Score]:
-    """A segment that Giron leaves unscored counts as the lowest score, and as a wrong level."""
-    gold, found, lengths = [], [], []
-    for labelled, analysed in pairs:
-        for expected, got in zip(labelled.segments, analysed.segments, strict=True):
-            if expected.effectiveness:
-                gold.append(expected.effectiveness)
-                found.append(got.effectiveness or Effectiveness(score=1))
-                lengths.append(sum(len(u.text) for u in labelled.utterances[expected.first : expected.last + 1]))
-    scores, levels = [rating.score for rating in gold], [rating.level for rating in gold]
-    yield len(gold), "Spearman", rank_correlation(scores, [r.score for r in found]), rank_correlation(scores, lengths)
-    yield len(gold), "weighted F1", f1(levels, [r.level for r in found]), f1(levels, [mode(levels)] * len(levels))
+def on_meetings(
+    course: Course, meetings: list[Meeting], tasks: Collection[Task], topics: Granularity
+) -> list[Prediction]:
+    judge = _judge(course, OWN)
+    methods = {
+        "roles": judge.roles,
+        "answers": judge.answers,
+        "topics": lambda meeting: judge.topics(meeting, topics),
+        "effectiveness": judge.effectiveness,
+    }
+    work = [(task, meeting) for task in tasks for meeting in labelled_for(task, meetings)]
+    return [prediction for task, meeting in course.track(work, "Scoring") for prediction in methods[task](meeting)]
+
+
+def cross_validate(
+    course: Course, meetings: list[Meeting], tasks: Collection[Task], topics: Granularity
+) -> tuple[list[Prediction], list[Fold]]:
+    """Scores each dialogue with models that went on learning from the others."""
+    predictions, folds = [], make_folds(map(_name, meetings), MOST_FOLDS)
+    for fold in course.track(folds, "Cross-validating"):
+        learn, held = ([m for m in meetings if series(_name(m)) in groups] for groups in (fold.train, fold.test))
+        taught = replace(course, parts=dict(course.parts), track=lambda items, _: items)
+        train_onward(taught, learn, tasks, topics)
+        predictions += [p.model_copy(update={"fold": fold.number}) for p in on_meetings(taught, held, tasks, topics)]
+    return predictions, folds
+
+
+def require_labels(meetings: list[Meeting], tasks: Collection[Task]) -> None:
+    if not any(labelled_for(task, meetings) for task in tasks):
+        raise GironError(f"The files have no labels for {', '.join(tasks)}; a table's are named with --column.")
+
+
+def _judge(course: Course, source: str) -> Judge:
+    return Judge(TextModels.of(course.parts, course.encoder), source)
+
+
+def _name(meeting: Meeting) -> str:
+    return getattr(meeting, "name", "")
+
+
+def _source(meeting: Meeting) -> str:
+    return getattr(meeting, "source", "")

@@ -116,8 +116,10 @@ def clock(seconds: float | None) -> str:
 
 def _describe(segment: Segment) -> Text:
     rating = segment.effectiveness
-    if segment.withheld:
+    if segment.unscored == "poor_audio":
         return Text(f"{segment.title}: audio too poor to score")
+    if segment.unscored == "preliminaries":
+        return Text(f"{segment.title}: preliminaries, not scored")
     if rating is None or rating.level is None:
         return Text(f"{segment.title}: too little said{'' if segment.final else ' yet'}")
     return Text.assemble(f"{segment.title}: ", (f"{rating.score:.1f} {rating.level}", _LEVEL_STYLES[rating.level]))

@@ -1,6 +1,6 @@
 """The models that a meeting needs, loaded together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +13,7 @@ from .activity import ActivityDetector, Detector
 from .audio import RATE
 from .effectiveness import EffectivenessModel
 from .errors import GironError
-from .folder import SHIPPED, load_weights
+from .folder import SHIPPED, Weights, load_text_weights
 from .records import Granularity, Utterance
 from .roles import RoleModel
 from .speaker_models import load_embedder, load_tracker
@@ -41,15 +41,20 @@ class TextModels:
     encoder: TextEncoder
     roles: RoleModel
     topics: dict[Granularity, TopicModel]
+    answers: Weights
     effectiveness: EffectivenessModel
+    preliminaries: Weights
 
     @classmethod
     def load(cls, folder: Path | None = None) -> Self:
-        folder = folder or SHIPPED
-        roles = load_weights(folder, "roles")
-        topics = {level: TopicModel(load_weights(folder, f"topics-{level}"), level) for level in get_args(Granularity)}
-        effectiveness = EffectivenessModel(load_weights(folder, "effectiveness"))
-        return cls(TextEncoder(roles.settings["encoder"]), RoleModel(roles), topics, effectiveness)
+        parts = load_text_weights(folder or SHIPPED)
+        return cls.of(parts, TextEncoder(parts["roles"].settings["encoder"]))
+
+    @classmethod
+    def of(cls, parts: Mapping[str, Weights], encoder: TextEncoder) -> Self:
+        roles, effectiveness = RoleModel(parts["roles"], parts["acts"]), EffectivenessModel(parts["effectiveness"])
+        topics = {level: TopicModel(parts[f"topics-{level}"], level) for level in get_args(Granularity)}
+        return cls(encoder, roles, topics, parts["answers"], effectiveness, parts["preliminaries"])
 
     def warm_up(self) -> None:
         with _trying(self.encoder.name):

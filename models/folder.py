@@ -13,6 +13,8 @@ from .errors import GironError
 
 SHIPPED = Path(__file__).with_name("weights")
 FORMAT = 1
+TEXT_PARTS = ("acts", "roles", "answers", "topics-fine", "topics-coarse", "effectiveness", "preliminaries")
+_OPTIONAL = ("acts", "answers", "preliminaries")  # A folder of version 0.1 has none of these.
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,12 @@ def save_weights(folder: Path, part: str, weights: Weights) -> None:
     arrays = {name: np.ascontiguousarray(array, np.float32) for name, array in weights.arrays.items()}
     metadata = {"giron": json.dumps({"format": FORMAT, **weights.settings})}
     (folder / f"{part}.safetensors").write_bytes(save(arrays, metadata))
+
+
+def load_text_weights(folder: Path) -> dict[str, Weights]:
+    """The shipped weights stand in for an optional part that the folder lacks."""
+    lacking = [part for part in _OPTIONAL if not (folder / f"{part}.safetensors").exists()]
+    return {part: load_weights(SHIPPED if part in lacking else folder, part) for part in TEXT_PARTS}
 
 
 def load_weights(folder: Path, part: str) -> Weights:

@@ -1,4 +1,7 @@
-"""The form that the text models share: a linear function of hashed terms and a few dense values."""
+"""The form that the text models share: a linear function of hashed terms and dense values, and a small network.
+
+The network sees only the `context`: values that mean the same in any language and on any subject.
+"""
 
 import zlib
 from collections.abc import Iterable, Sequence
@@ -13,6 +16,10 @@ from .folder import Weights
 BUCKETS = 2**16
 
 
+def bucket(group: str, term: object) -> int:
+    return zlib.crc32(f"{group} {term}".encode()) % BUCKETS
+
+
 class Features:
     """One example, built up in groups."""
 
@@ -20,10 +27,11 @@ class Features:
         self.buckets: list[int] = []
         self.values: list[float] = []
         self._dense: list[Floats] = []
+        self.context: Floats = np.zeros(0, np.float32)
 
     def terms(self, group: str, terms: Iterable[object], weight: float = 1.0) -> None:
         """Adds a set of terms as a vector of length `weight`, so that neither their number nor repeats count."""
-        buckets = {zlib.crc32(f"{group} {term}".encode()) % BUCKETS for term in terms}
+        buckets = {bucket(group, term) for term in terms}
         self.buckets += buckets
         self.values += [weight / max(1, len(buckets)) ** 0.5] * len(buckets)
 
@@ -32,14 +40,20 @@ class Features:
 
     @property
     def dense(self) -> Floats:
-        return np.concatenate(self._dense)
+        return np.concatenate([np.zeros(0, np.float32), *self._dense])
 
 
 def apply(weights: Weights, examples: Sequence[Features]) -> Floats:
-    """(examples, outputs)"""
-    terms, dense, bias = (weights.arrays[name] for name in ("terms", "dense", "bias"))
-    rows = [np.array(e.values, np.float32) @ terms[e.buckets] + e.dense @ dense + bias for e in examples]
-    return np.array(rows, np.float32).reshape(len(examples), len(bias))
+    """(examples, outputs). Weights need have neither a part for the context nor a network."""
+    arrays = weights.arrays
+    rows = [np.array(e.values, np.float32) @ arrays["terms"][e.buckets] + e.dense @ arrays["dense"] for e in examples]
+    outputs = np.reshape(rows, (len(examples), len(arrays["bias"]))) + arrays["bias"]
+    if "context" in arrays and examples:
+        context = np.stack([example.context for example in examples])
+        outputs += context @ arrays["context"]
+        if "hidden" in arrays:
+            outputs += np.tanh(context @ arrays["hidden"] + arrays["hidden_bias"]) @ arrays["from_hidden"]
+    return outputs.astype(np.float32)
 
 
 def with_pairs(words: Sequence[str]) -> list[str]:

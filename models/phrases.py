@@ -33,11 +33,29 @@ _JAPANESE_TEXT = """
     二つ はなし なん 大丈夫 問題 理由 一応 実際 正直 絶対 一度 大事 程度
 """
 _COMMON = frozenset((_ENGLISH_TEXT + _JAPANESE_TEXT).split())
+_EMPTY = frozenset(
+    re.findall(
+        r"\w+",
+        "erm umm uhm ahh ooh yup yea kay nope alrighty absolutely indeed literally certainly sense understand "
+        "思う 思い 思っ 言う 言っ 言い 言え 話 何 私 僕 俺 方 気 分かり 分かる なるほど ええと えーっと ちょっと "
+        "やっぱり とりあえず いろいろ 色々 そういう ありがとう おっしゃる 通り 同じ",
+    )
+)
+_CONTRACTION = re.compile(r"n't$|'(?:re|ve|ll|d|m)$|^(?:it|that|there|what|let|he|she|here|who)'s$")
 _NOUN_CUES = frozenset(
     re.findall(r"\w+", "a an the my our your his her their some any every no of for with about on in")
 )
 _NO_NOUN_NEXT = frozenset([*".,?!", "to", "i", "we", "you", "they", "it", "is", "are"])
 _NOUN_ENDING = re.compile(r"(?:tion|sion|ment|ity|ness|ance|ence|ism|ship|[^su]s)$")
+
+
+def names_something(word: str) -> bool:
+    """Whether a word in lower case is more than grammar, a filler or a word that suits any talk."""
+    if word in _COMMON or word in _EMPTY:
+        return False
+    if is_japanese(word):
+        return len(word) > 3 or any(character >= "ァ" and character != "ー" for character in word)
+    return word.isdigit() or (len(word) > 2 and not _CONTRACTION.search(word))
 
 
 def subject_phrases(text: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 
@@ -18,11 +18,20 @@ Level = Literal["low", "middle", "high"]
 Granularity = Literal["fine", "coarse"]
 ROLES: tuple[Role, ...] = get_args(Role)
 LEVELS: tuple[Level, ...] = get_args(Level)
+QUESTIONS: tuple[Role, ...] = ("open_issue", "ab_issue", "yes_no_issue")
+DIMENSIONS = ("credibility", "emotional_appeal", "clarity", "appropriateness", "arrangement")
+THRESHOLDS = (2.5, 3.5)  # between the levels
+CLAIMS: tuple[Role, ...] = ("statement", "weak_statement")
 
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
-def _label(value: object) -> object:
+def level_of(score: float) -> Level:
+    """As the rubric has it."""
+    return LEVELS[sum(score > threshold for threshold in THRESHOLDS)]
+
+
+def as_label(value: object) -> object:
     """Labels as people type them: `Yes/No issue` is `yes_no_issue`, and an empty one is none."""
     if not isinstance(value, str):
         return value
@@ -70,7 +79,9 @@ class Utterance(Record):
     start: Seconds | None = None
     end: Seconds | None = None
     text: str
-    role: Annotated[Role | None, BeforeValidator(_label)] = None
+    role: Annotated[Role | None, BeforeValidator(as_label)] = None
+    answers: str | None = Field(default=None, exclude_if=_is_none)  # the id of a question
+    answered: bool | None = Field(default=None, exclude_if=_is_none)  # for a question
     audibility: float | None = Field(default=None, exclude_if=_is_none)  # its words' mean confidence, if recognised
     corrected: list[str] = []  # names of the fields that a person set
 
@@ -81,9 +92,18 @@ class Utterance(Record):
         return self
 
 
+class Evidence(Record):
+    utterance: str  # its id
+    effect: float  # the score, less what it would be without that utterance
+
+
 class Effectiveness(Record):
     score: Annotated[float, Field(ge=1, le=5)] | None = None  # A person may give the level alone.
-    level: Annotated[Level | None, BeforeValidator(_label)] = None
+    level: Annotated[Level | None, BeforeValidator(as_label)] = None
+    confidence: float | None = Field(default=None, exclude_if=_is_none)  # the chance that the level is right
+    reasonableness: Annotated[float, Field(ge=1, le=5)] | None = Field(default=None, exclude_if=_is_none)
+    dimensions: dict[str, float] | None = Field(default=None, exclude_if=_is_none)  # each from 1 to 3
+    evidence: list[Evidence] | None = Field(default=None, exclude_if=_is_none)
 
 
 class Segment(Record):
@@ -94,9 +114,12 @@ class Segment(Record):
     end: Seconds | None = None
     title: str | None = None
     effectiveness: Effectiveness | None = None
-    withheld: str | None = Field(default=None, exclude_if=_is_none)  # the code of the warning that keeps a score back
+    unscored: str | None = Field(default=None, exclude_if=_is_none)  # why: too_short, preliminaries or poor_audio
     final: bool = True
     corrected: list[str] = []
+
+
+R = TypeVar("R", Utterance, Segment, Turn)
 
 
 class Caution(Record):
@@ -141,12 +164,33 @@ class Meeting(Record):
         return self
 
 
-def read_meeting(path: Path) -> Meeting:
+def numbered(meeting: Meeting) -> Meeting:
+    """With an id for every record. Given ids are kept if each record of their kind has its own."""
+    utterances = _numbered(meeting.utterances, "u")
+    renamed = {old.id: new.id for old, new in zip(meeting.utterances, utterances, strict=True) if old.id}
+    return meeting.but(
+        utterances=[u.but(answers=renamed.get(u.answers)) if u.answers else u for u in utterances],
+        segments=_numbered(meeting.segments, "s"),
+        turns=_numbered(meeting.turns, "t"),
+    )
+
+
+def _numbered(records: list[R], prefix: str) -> list[R]:
+    if len({record.id for record in records} - {""}) == len(records):
+        return records
+    return [record.but(id=f"{prefix}{number}") for number, record in enumerate(records, 1)]
+
+
+def read_source(path: Path) -> bytes:
     require_file(path)
     if path.stat().st_size > MAX_JSON_BYTES:
-        raise GironError(f"{path} is larger than the limit of {MAX_JSON_BYTES // 10**6} MB for meeting JSON.")
+        raise GironError(f"{path} is larger than the limit of {MAX_JSON_BYTES // 10**6} MB for a transcript.")
+    return path.read_bytes()
+
+
+def read_meeting(path: Path) -> Meeting:
     try:
-        return Meeting.model_validate(json.loads(path.read_bytes()))
+        return Meeting.model_validate(json.loads(read_source(path)))
     except ValidationError as error:
         raise GironError(f"{path} is not valid meeting JSON: {first_problem(error)}.") from None
     except UnicodeDecodeError:

@@ -1,5 +1,6 @@
 """One pass of a multilingual encoder over each utterance, shared by roles, topics and effectiveness."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -14,8 +15,24 @@ from .language import normalise, split_words
 from .records import ROLES, Utterance
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# AMI's dialogue acts, with the numbers of their types. The rare ones are joined.
+ACTS = {
+    "backchannel": (1,),
+    "stall": (2,),
+    "fragment": (3,),
+    "inform": (4,),
+    "suggest": (6,),
+    "offer": (7,),
+    "assess": (9,),
+    "ask for facts": (5, 13),
+    "ask for views": (8, 11),
+    "understand": (12,),
+    "be social": (14, 15),
+    "other": (16,),
+}
 _LONGEST_TEXT = 2000  # characters; of a longer utterance the models read the start and the end
 _BATCH = 32
+_SENTENCE_END = re.compile(r"(?<=[.?!]) |(?<=[。?!]) ?")
 
 
 @dataclass
@@ -30,9 +47,30 @@ class Line:
     vector: Floats
     audibility: float | None = None
     roles: Floats = field(default_factory=lambda: np.zeros(len(ROLES), np.float32))  # chances, once labelled
+    acts: Floats = field(default_factory=lambda: np.zeros(len(ACTS), np.float32))  # likewise
+    id: str = ""
 
     def gap_after(self, earlier: "Line") -> float | None:
         return None if self.start is None or earlier.end is None else self.start - earlier.end
+
+
+def likeness(one: Line, other: Line) -> float:
+    """The cosine of their meanings."""
+    return float(one.vector @ other.vector / (np.linalg.norm(one.vector) * np.linalg.norm(other.vector) + 1e-9))
+
+
+def meaning(lines: Sequence[Line]) -> Floats:
+    """The mean of their vectors, where longer lines count for more."""
+    return np.average([line.vector for line in lines], axis=0, weights=[len(line.words) + 1 for line in lines])
+
+
+def _as_read(text: str) -> str:
+    """A sentence that is said again counts once, unless all is as short as "Yeah. Yeah."."""
+    half = _LONGEST_TEXT // 2
+    text = normalise(text if len(text) <= 2 * half else text[:half] + text[-half:])
+    sentences = [sentence for sentence in _SENTENCE_END.split(text) if sentence]
+    once = dict.fromkeys(sentences)
+    return " ".join(once).replace("。 ", "。") if len(once) < len(sentences) and len(text.encode()) > 20 else text
 
 
 class TextEncoder:
@@ -46,10 +84,9 @@ class TextEncoder:
         self._tokenizer.enable_truncation(128)
 
     def read(self, utterances: Sequence[Utterance]) -> list[Line]:
-        half = _LONGEST_TEXT // 2
-        texts = [normalise(u.text if len(u.text) <= 2 * half else u.text[:half] + u.text[-half:]) for u in utterances]
+        texts = [_as_read(utterance.text) for utterance in utterances]
         return [
-            Line(u.speaker, u.start, u.end, text, split_words(text), vector, u.audibility)
+            Line(u.speaker, u.start, u.end, text, split_words(text), vector, u.audibility, id=u.id)
             for u, text, vector in zip(utterances, texts, self.encode(texts), strict=True)
         ]
 

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .folder import Weights
 from .linear import Features, apply, band, openings, with_pairs
 from .records import Granularity
-from .text import Line
+from .roles import sketch
+from .text import Line, meaning
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Scale:
     longest: int
 
 
+# The settings of a model's weights may change these.
 SCALES: dict[Granularity, Scale] = {
     "fine": Scale(behind=24, ahead=8, rivals=3, spread=0, shortest=7, typical=18, longest=200),
     "coarse": Scale(behind=48, ahead=12, rivals=8, spread=4, shortest=20, typical=100, longest=800),
@@ -61,17 +63,31 @@ def boundary_features(lines: Sequence[Line], index: int, scale: Scale) -> Featur
     pause = band(line.gap_after(previous), (-0.01, 0.3, 1, 2, 4, 8))
     features.terms("pause", [pause, f"{pause} {line.speaker == previous.speaker}"])
     features.numbers(line.vector, 0.1)
-    features.numbers(_sum(after[:4]), 0.1)
-    features.numbers(_sum(before[-3:]), 0.1)
+    features.numbers(meaning(after[:4]), 0.1)
+    features.numbers(meaning(before[-3:]), 0.1)
     for near in (before[-2:][0], previous, line, after[:2][-1]):
         features.numbers([*near.roles, math.log1p(len(near.words)) / 2])
-    features.numbers(_cohesion(before, after), 2)
-    features.numbers(_turn_taking(before, after))
+    cohesion, turns = 2 * np.array(_cohesion(before, after)), _turn_taking(before, after)
+    features.numbers([*cohesion, *turns])
+    features.context = np.array([*cohesion, *turns, *_surroundings(before, after)], np.float32)
     return features
 
 
-def _sum(lines: Sequence[Line]) -> np.ndarray:
-    return np.average([line.vector for line in lines], axis=0, weights=[len(line.words) + 1 for line in lines])
+def _surroundings(before: Sequence[Line], after: Sequence[Line]) -> list[float]:
+    """What is being done on each side, and the silences between."""
+    near = [*before[-6:], *after[:6]]
+    cut = len(before[-6:])
+    values = [value for step in (-2, -1, 0, 1) for value in sketch(near[min(max(0, cut + step), len(near) - 1)])]
+    for side in (before, before[-6:], after[:4], after):
+        sizes = np.array([len(line.words) for line in side])
+        values += [*(3 * np.mean([line.acts for line in side], axis=0)), math.log1p(sizes.mean()), np.mean(sizes <= 2)]
+    silences, end = [], near[0].end or 0
+    for line in near:
+        silences.append(math.log1p(max(0, (line.start or 0) - end)))
+        end = max(end, line.end or 0)
+    values += [silences[cut], max(silences[:cut]), max(silences[cut:]), sum(silences) / 3, after[0].start is None]
+    earlier, later = ({w for line in side for w in line.words if _is_content(w)} for side in (before, after))
+    return [*values, 2 * len(later - earlier) / (len(later) + 1), len(before) < 12]
 
 
 def _cohesion(before: Sequence[Line], after: Sequence[Line]) -> list[float]:
@@ -120,7 +136,8 @@ def _turn_taking(before: Sequence[Line], after: Sequence[Line]) -> list[float]:
 class TopicModel:
     def __init__(self, weights: Weights, granularity: Granularity) -> None:
         self._weights = weights
-        self.rule = Rule(SCALES[granularity], weights.settings["threshold"], weights.settings["patience"])
+        scale = replace(SCALES[granularity], **weights.settings.get("scale", {}))
+        self.rule = Rule(scale, weights.settings["threshold"], weights.settings["patience"])
 
     def odds(self, lines: Sequence[Line], index: int) -> float:
         """The log odds that a topic starts at `index`. Too near either end, none can."""

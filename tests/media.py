@@ -67,3 +67,9 @@ def tone(seconds, hertz=440, rate=RATE):
 def needs(present, what):
     """Skips a test where a program is missing, except in CI."""
     return pytest.mark.skipif(not present and not os.environ.get("CI"), reason=f"needs {what}")
+
+
+def figures(report):
+    """Giron's and the trivial figure in the main table of `giron evaluate`, by task, data and measure."""
+    rows = [line[2:-2].split(" | ") for line in report.split("\n\n")[0].splitlines()[2:]]
+    return {(row[0], row[1], row[3]): (float(row[4] or "nan"), float(row[5] or "nan")) for row in rows}

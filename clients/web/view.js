@@ -26,10 +26,10 @@ function utteranceRow({ start, speaker, text: said, role }) {
   return element("li", role, ...parts, element("span", `role ${role}`, text[role]));
 }
 
-function segmentCard({ start, end, title, effectiveness, withheld, final }) {
+function segmentCard({ start, end, title, effectiveness, unscored, final }) {
   const rating = effectiveness
     ? [element("b", "score", effectiveness.score.toFixed(1)), text[effectiveness.level], final ? "" : ` (${text.provisional})`]
-    : [withheld ? text.withheld : final ? text.tooLittle : text.tooLittleYet];
+    : [text[unscored] ?? (final ? text.tooLittle : text.tooLittleYet)];
   return element(
     "li",
     `${effectiveness?.level ?? "unscored"} ${final ? "final" : "open"}`,

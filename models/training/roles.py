@@ -1,47 +1,46 @@
-"""Trains the role model."""
+"""Trains the role model, and the dialogue acts that it builds on."""
 
-import re
 from collections import Counter
-from itertools import product
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from ..folder import Weights
-from ..records import ROLES, Meeting, Utterance
-from ..roles import role_features
-from ..text import TextEncoder
-from .corpora import Track
-from .fitting import Examples
-from .timing import other_timing
+from ..records import ROLES
+from ..roles import role_examples, role_features
+from ..text import ACTS
+from .copies import as_heard, other_timing, strip
+from .corpora import ALL_TALK
+from .course import Course, Sources
+from .fitting import Examples, Recipe, one_of
 
-STRENGTH = 1.0
+ACT_RECIPE = Recipe(one_of, 3, steps=60)
+RECIPE = Recipe(one_of, 2.5, units=24, network_penalty=5, steps=100)
 BALANCE = 0.4  # 0 takes the roles as frequent as they come, 1 makes them all equal
-LOST_QUESTION_MARKS = 0.4
 
 
-def strip(utterance: Utterance) -> Utterance:
-    return utterance.but(text=re.sub(r"[.,?!。、？！]", "", utterance.text).lower())
+def train_acts(course: Course, sources: Sources) -> Weights:
+    examples = Examples()
+    for number, (_, meeting) in enumerate(course.meetings(sources, "Dialogue acts")):
+        lines = course.encoder.read(meeting.utterances)
+        lines = lines if number % 4 else other_timing(lines, course.random)
+        for index, utterance in enumerate(meeting.utterances):
+            if any(target := [getattr(utterance, "act", 0) in numbers for numbers in ACTS.values()]):
+                examples.add(role_features(lines, index), target)
+    return Weights(examples.fit(ACT_RECIPE), {})
 
 
-def _misheard(utterance: Utterance, random: np.random.Generator) -> Utterance:
-    """The recogniser often ends a question with a full stop."""
-    lost = random.random() < LOST_QUESTION_MARKS
-    return utterance.but(text=utterance.text.replace("?", ".").replace("？", "。")) if lost else utterance
-
-
-def train_roles(meetings: list[Meeting], encoder: TextEncoder, track: Track) -> Weights:
-    counts = Counter(utterance.role for meeting in meetings for utterance in meeting.utterances)
-    examples, random = Examples(), np.random.default_rng(0)
-    for meeting in track(meetings, "Roles"):
+def train_roles(course: Course, sources: Sources) -> Weights:
+    counts = Counter(u.role for source in sources.values() for meeting in source for u in meeting.utterances if u.role)
+    examples, read = Examples(), course.encoder.read
+    for source, meeting in course.meetings(sources, "Roles"):
         utterances = meeting.utterances
-        copies = [
-            (encoder.read(utterances), 0.6),
-            (other_timing(encoder.read([_misheard(utterance, random) for utterance in utterances]), random), 0.5),
-            (encoder.read(list(map(strip, utterances))), 0.3),
-        ]
-        for (lines, weight), (index, utterance) in product(copies, enumerate(utterances)):
-            if utterance.role:
-                rarity = (counts.total() / len(ROLES) / counts[utterance.role]) ** BALANCE
-                examples.add(role_features(lines, index), ROLES.index(utterance.role), weight * rarity)
-    return Weights(examples.fit(LogisticRegression(C=STRENGTH, max_iter=1000)), {"encoder": encoder.name})
+        copies = [(read(utterances), 0.3 if source == ALL_TALK else 0.6)]
+        if source != ALL_TALK:
+            copies += [(other_timing(read([as_heard(u, course.random) for u in utterances]), course.random), 0.5)]
+            copies += [(read(list(map(strip, utterances))), 0.3)]
+        for lines, weight in copies:
+            for utterance, example in zip(utterances, role_examples(course.parts["acts"], lines), strict=True):
+                if utterance.role:
+                    rarity = (counts.total() / len(ROLES) / counts[utterance.role]) ** BALANCE
+                    examples.add(example, np.equal(ROLES, utterance.role).tolist(), weight * rarity)
+    return Weights(examples.fit(RECIPE, course.start("roles")), {"encoder": course.encoder.name})

@@ -1,53 +1,98 @@
-"""Trains the parts in order, since topics and effectiveness build on the roles."""
+"""Trains the text models in order, since answers and topics build on the roles."""
 
-import shutil
-from pathlib import Path
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
 from typing import Literal, get_args
 
-from ..folder import SHIPPED, save_weights
-from ..records import Granularity, Meeting
-from ..roles import RoleModel
-from ..text import Line, TextEncoder
-from .corpora import Corpora, Labelled, Sources, Track
-from .effectiveness import train_effectiveness
-from .roles import train_roles
-from .topics import train_topics
-from .voices import train_voices
+import numpy as np
+
+from ..folder import Weights
+from ..records import QUESTIONS, Granularity, Meeting
+from ..substance import telling
+from .answers import train_answers
+from .corpora import Corpora
+from .course import OWN, Course, Sources
+from .effectiveness import train_effectiveness, train_preliminaries
+from .roles import train_acts, train_roles
+from .topics import train_topics, tune_topics
+
+Task = Literal["roles", "answers", "topics", "effectiveness"]
+TASKS: tuple[Task, ...] = get_args(Task)
+
+Trainer = Callable[[Course, Sources], Weights]
 
 
-def train_models(data: Path, out: Path, only: Literal["voices", "text"] | None, track: Track) -> None:
-    corpora = Corpora(data)
-    recordings = corpora.voices() if only != "text" else []
-    out.mkdir(parents=True, exist_ok=True)
-    if only != "voices":
-        _train_text(corpora, out, track)
-    if only != "text":
-        save_weights(out, "voices", train_voices(track(recordings, "Voices")))
-    for shipped in SHIPPED.glob("*.safetensors"):
-        if not (out / shipped.name).exists():
-            shutil.copyfile(shipped, out / shipped.name)
+def train_from_corpora(course: Course, corpora: Corpora, tasks: Collection[Task]) -> list[str]:
+    """Changes the course's parts, and returns the names of those. All data is found before any is learned from."""
+    plan: dict[str, tuple[Trainer, Sources]] = {}
+    if "roles" in tasks:
+        plan |= {"acts": (train_acts, corpora.acts("train")), "roles": (train_roles, corpora.roles("train"))}
+    if "answers" in tasks:
+        plan["answers"] = train_answers, corpora.roles("train")
+    for level in get_args(Granularity) if "topics" in tasks else ():
+        trainer = partial(_train_and_tune, dev=corpora.topics("dev", level), granularity=level)
+        plan[f"topics-{level}"] = trainer, corpora.topics("train", level)
+    if "effectiveness" in tasks:
+        rated = corpora.effectiveness("train")
+        plan |= {"effectiveness": (train_effectiveness, rated), "preliminaries": (train_preliminaries, rated)}
+    return _follow(course, plan)
 
 
-def _train_text(corpora: Corpora, out: Path, track: Track) -> None:
-    nodes, rated = corpora.roles("train"), (corpora.effectiveness("train"), corpora.effectiveness("dev"))
-    encoder = TextEncoder()
-    weights = train_roles([meeting for source in nodes.values() for meeting in source], encoder, track)
-    save_weights(out, "roles", weights)
-    roles = RoleModel(weights)
-    lines_of: dict[str, list[Line]] = {}  # Both kinds of topic are marked on the same utterances.
+def train_onward(course: Course, meetings: list[Meeting], tasks: Collection[Task], topics: Granularity) -> list[str]:
+    """Likewise, but goes on from the course's parts, for each task that the meetings have labels for."""
+    chosen = {task: labelled_for(task, meetings) if task in tasks else [] for task in TASKS}
+    opening = [m for m in meetings if any(segment.unscored == "preliminaries" for segment in m.segments)]
+    rated = [m for m in chosen["effectiveness"] if _has_rated_talk(course, m)]
+    plan: dict[str, tuple[Trainer, list[Meeting]]] = {
+        "roles": (train_roles, chosen["roles"]),
+        "answers": (train_answers, chosen["answers"]),
+        f"topics-{topics}": (partial(train_topics, granularity=topics), chosen["topics"]),
+        "effectiveness": (train_effectiveness, rated),
+        "preliminaries": (train_preliminaries, meetings if opening and "effectiveness" in tasks else []),
+    }
+    onward = replace(course, onward=True)
+    return _follow(onward, {part: (trainer, {OWN: data}) for part, (trainer, data) in plan.items() if data})
 
-    def lines(meeting: Meeting) -> list[Line]:
-        key = meeting.model_dump_json(include={"utterances"})
-        if key not in lines_of:
-            lines_of[key] = encoder.read(meeting.utterances)
-            for line, chances in zip(lines_of[key], roles.chances(lines_of[key]), strict=True):
-                line.roles = chances
-        return lines_of[key]
 
-    def read(sources: Sources, task: str) -> list[list[Labelled]]:
-        return [[Labelled(m, lines(m)) for m in track(source, f"{task}, {name}")] for name, source in sources.items()]
+def labelled_for(task: Task, meetings: list[Meeting]) -> list[Meeting]:
+    return [meeting for meeting in meetings if _has_labels(task, meeting)]
 
-    save_weights(out, "effectiveness", train_effectiveness(*(read(split, "Effectiveness") for split in rated)))
-    for level in get_args(Granularity):
-        train, dev = (read(corpora.topics(split, level), f"Topics, {level}") for split in ("train", "dev"))
-        save_weights(out, f"topics-{level}", train_topics(train, dev, level))
+
+def _has_labels(task: Task, meeting: Meeting) -> bool:
+    utterances = meeting.utterances
+    match task:
+        case "roles":
+            return any(u.role for u in utterances)
+        case "answers":
+            questions = {u.id for u in utterances if u.role in QUESTIONS}
+            return any(u.answers in questions for u in utterances)
+        case "topics":
+            return len(meeting.segments) > 1 and len(utterances) > 2
+        case "effectiveness":
+            return any(s.effectiveness and (s.effectiveness.score or s.effectiveness.level) for s in meeting.segments)
+
+
+def _has_rated_talk(course: Course, meeting: Meeting) -> bool:
+    rated = (meeting.utterances[s.first : s.last + 1] for s in meeting.segments if s.effectiveness)
+    return any(telling(course.encoder.read(utterances)) for utterances in rated)
+
+
+def _train_and_tune(course: Course, sources: Sources, dev: Sources, granularity: Granularity) -> Weights:
+    return tune_topics(course, train_topics(course, sources, granularity), dev, granularity)
+
+
+def _follow(course: Course, plan: dict[str, tuple[Trainer, Sources]]) -> list[str]:
+    """Each part is seeded by itself, so that it comes out the same when trained alone."""
+    for part, (trainer, sources) in plan.items():
+        weights = trainer(replace(course, random=np.random.default_rng(0)), sources)
+        before = course.parts[part].settings.get("data", {}) if course.onward else {}
+        sizes = {name: _size(part, meetings) for name, meetings in sources.items()}
+        course.parts[part] = Weights(weights.arrays, weights.settings | {"data": before | sizes})
+    return list(plan)
+
+
+def _size(part: str, meetings: list[Meeting]) -> str:
+    if part in ("acts", "roles", "answers"):
+        return f"{sum(bool(part == 'acts' or u.role) for m in meetings for u in m.utterances):,} utterances"
+    return f"{sum(len(meeting.segments) for meeting in meetings):,} segments"

@@ -1,57 +1,63 @@
 """Trains a topic boundary model, and tunes its rule on `dev`."""
 
-import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
+from typing import Any
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from ..folder import Weights
 from ..records import Granularity, Meeting
-from ..topics import SCALES, Rule, TopicModel, boundary_features
-from .corpora import Labelled
-from .fitting import Examples
+from ..topics import Rule, TopicModel, boundary_features
+from .copies import other_timing
+from .course import Course, Sources
+from .fitting import Examples, Recipe, yes_or_no
 from .metrics import boundary_errors
-from .timing import other_timing
 
-STRENGTH = 0.15
-PLAIN_PER_BOUNDARY = 15  # places without a boundary that are drawn for each place with one
+RECIPES = {"fine": Recipe(yes_or_no, 1.2, 8, 15, steps=130), "coarse": Recipe(yes_or_no, 1.2, steps=130)}
+SCALES = {"fine": {"rivals": 6, "spread": 2}, "coarse": {}}
+# In real talk a topic turns over several utterances, so those near a boundary count as a part of one.
+NEARNESS = {"fine": (0.55, 0.35, 0.2, 0.1), "coarse": (0.55, 0.4, 0.3, 0.2, 0.1)}
+PLAIN_PER_BOUNDARY = 25  # places away from any boundary that are drawn for each boundary
+SHARP_WEIGHT = 1.5  # of each of the two copies of a meeting that is not AMI's
 
 
-def train_topics(train: list[list[Labelled]], dev: list[list[Labelled]], granularity: Granularity) -> Weights:
-    """Both splits are given by source, so that a small source is not drowned by a large one."""
-    scale = SCALES[granularity]
-    random = np.random.default_rng(0)
-    train, dev = (
-        [[*source, *(Labelled(meeting, other_timing(lines, random)) for meeting, lines in source)] for source in split]
-        for split in (train, dev)
-    )
-    examples = Examples()
-    sizes = [sum(len(meeting.segments) for meeting, _ in source) for source in train]
-    for source, size in zip(train, sizes, strict=True):
-        for meeting, lines in source:
-            starts = {segment.first for segment in meeting.segments}
-            for index in range(1, len(lines) - 1):
-                if index in starts or random.random() < PLAIN_PER_BOUNDARY * len(starts) / len(lines):
-                    examples.add(boundary_features(lines, index, scale), index in starts, math.sqrt(max(sizes) / size))
-    arrays = examples.fit(LogisticRegression(C=STRENGTH, max_iter=1000))
+def train_topics(course: Course, sources: Sources, granularity: Granularity) -> Weights:
+    part = f"topics-{granularity}"
+    fresh: dict[str, Any] = {"threshold": 0, "patience": 0, "scale": SCALES[granularity]}
+    settings = course.parts[part].settings if course.onward else fresh
+    scale, examples = TopicModel(Weights({}, settings), granularity).rule.scale, Examples()
+    for number, (source, meeting) in enumerate(course.meetings(sources, f"Topics, {granularity}")):
+        read = course.encoder.read(meeting.utterances)
+        both = [read, other_timing(read, course.random)]
+        copies, nearness, weight = (both, (1,), SHARP_WEIGHT)
+        if source == "AMI":
+            copies, nearness, weight = [both[number % 4 == 0]], NEARNESS[granularity], 1
+        starts = np.array([segment.first for segment in meeting.segments if segment.first])
+        drawn = min(1, PLAIN_PER_BOUNDARY * (len(starts) + 1) / len(read))
+        for lines, index in product(map(course.labelled, copies), range(1, len(read) - 1)):
+            if (distance := int(np.abs(starts - index).min(initial=len(read)))) < len(nearness):
+                examples.add(boundary_features(lines, index, scale), [nearness[distance]], weight)
+            elif course.random.random() < drawn:
+                examples.add(boundary_features(lines, index, scale), [0], weight / drawn)
+    return Weights(examples.fit(RECIPES[granularity], course.start(part)), settings)
 
-    model = TopicModel(Weights(arrays, {"threshold": 0, "patience": 0}), granularity)
-    scored = [
-        [(meeting, [model.odds(lines, index) for index in range(len(lines))]) for meeting, lines in source]
-        for source in dev
-    ]
 
-    # A source counts by how often its topic turns: `fine` is meant for debates more than for AMI's long sub-topics.
-    rates = [np.mean([len(meeting.segments) / len(lines) for meeting, lines in source]) for source in dev]
+def tune_topics(course: Course, weights: Weights, dev: Sources, granularity: Granularity) -> Weights:
+    """Each source counts the same."""
+    model = TopicModel(weights, granularity)
+    scored: dict[str, list[tuple[Meeting, list[float]]]] = {}
+    for source, meeting in course.meetings(dev, f"Topics, {granularity}, tuning"):
+        lines = course.labelled(course.encoder.read(meeting.utterances))
+        scored.setdefault(source, []).append((meeting, [model.odds(lines, index) for index in range(len(lines))]))
 
     def error(rule: Rule) -> float:
-        errors = [np.mean([_errors(rule, *meeting) for meeting in source]) for source in scored]
-        return float(np.average(errors, weights=np.array(rates)))
+        return float(np.mean([np.mean([_errors(rule, *meeting) for meeting in source]) for source in scored.values()]))
 
-    best = min((Rule(scale, step / 4, patience) for step, patience in product(range(-10, 11), (0, 0.5, 1))), key=error)
-    return Weights(arrays, {"threshold": best.threshold, "patience": best.patience})
+    rules = [replace(model.rule, threshold=n / 4, patience=p) for n, p in product(range(-10, 6), (0, 0.25, 0.5))]
+    best = min(course.track(rules, f"Topics, {granularity}, threshold"), key=error)
+    return Weights(weights.arrays, weights.settings | {"threshold": best.threshold, "patience": best.patience})
 
 
 def _errors(rule: Rule, meeting: Meeting, odds: Sequence[float]) -> tuple[float, float]:

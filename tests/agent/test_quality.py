@@ -38,6 +38,6 @@ def test_a_score_stays_withheld_when_the_meeting_is_analysed_again_unless_a_pers
     clear, poor, corrected = analyse_transcript(
         Meeting(utterances=utterances, segments=segments), text_models, "fine"
     ).segments
-    assert clear.effectiveness and clear.withheld is None
-    assert (poor.effectiveness, poor.withheld) == (None, "poor_audio")
-    assert (corrected.effectiveness.level, corrected.withheld) == ("high", None)
+    assert clear.effectiveness and clear.unscored is None
+    assert (poor.effectiveness, poor.unscored) == (None, "poor_audio")
+    assert (corrected.effectiveness.level, corrected.unscored) == ("high", None)

@@ -4,7 +4,7 @@ import pytest
 from giron.agent.roles import Labeller
 from giron.agent.segments import Segmenter
 from giron.agent.transcript import analyse_transcript
-from giron.models.records import ROLES, Meeting, Utterance
+from giron.models.records import QUESTIONS, ROLES, Meeting, Utterance
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from media import script
@@ -53,6 +53,48 @@ def test_too_little_talk_has_no_score_however_often_it_is_repeated(text_models):
         Meeting(utterances=[Utterance(speaker="A", text="Yes, I agree.")] * 30), text_models, "fine"
     )
     assert {segment.effectiveness for segment in found.segments} == {None}
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [
+            "Should uniforms be free?",
+            "Yes, I think the school should pay.",
+            "Who would wash them?",
+            "Anyway, I'm late.",
+        ],
+        [
+            "制服は無料にすべきですか。",
+            "はい、学校が払うべきだと思います。",
+            "誰が洗うんですか。",
+            "あ、ペン落とした。",
+        ],
+    ],
+)
+def test_an_answer_is_linked_to_its_question_and_the_other_question_stays_open(text_models, texts):
+    given = [Utterance(speaker=speaker, text=text) for speaker, text in zip("ABCC", texts, strict=True)]
+    found = analyse_transcript(Meeting(utterances=given), text_models, "fine").utterances
+    assert [(u.answers, u.answered) for u in found] == [(None, True), ("u1", None), (None, False), (None, None)]
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_links_run_back_to_questions_and_survive_a_second_analysis(text_models, language):
+    found = analyse_transcript(bare(language), text_models, "fine")
+    earlier = {}
+    for utterance in found.utterances:
+        assert utterance.answers is None or earlier[utterance.answers].answered
+        assert (utterance.answered is not None) == (utterance.role in QUESTIONS)
+        earlier[utterance.id] = utterance
+    assert analyse_transcript(Meeting(**found.model_dump()), text_models, "fine") == found
+
+
+def test_a_corrected_link_follows_its_question_when_ids_are_made_anew(text_models):
+    given = bare("en").model_dump()
+    given["utterances"][6].update(id="mine", role="open_issue", corrected=["role"])
+    given["utterances"][40].update(answers="mine", corrected=["answers"])
+    found = analyse_transcript(Meeting(**given), text_models, "fine").utterances
+    assert found[40].answers == found[6].id == "u7" and found[6].answered
 
 
 def test_only_corrections_are_kept(text_models):

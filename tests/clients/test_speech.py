@@ -48,8 +48,8 @@ def test_a_word_said_three_times_and_a_stop_in_mid_sentence(send):
     audio, text = utterance("en", 1)
     events = send(np.concatenate([phrase("repeats-en"), silence(0.2), audio[: len(audio) * 2 // 3]]), "en", live=True)
     heard, said = words_of(text_of(events)), words_of(text)
-    assert heard[:7] == ["that", "is", "very", "very", "very", "important", said[0]]
-    assert heard[6:11] == said[:5] and len(heard) <= 12  # The sixth word is cut.
+    assert heard[:6] == ["that", "is", "very", "very", "very", "important"]
+    assert heard[6:14] == said[:8] and len(heard) <= 16  # The cut falls near the ninth word.
 
 
 def test_a_minute_of_japanese_without_a_pause_is_committed_steadily_and_once(send):
@@ -90,7 +90,7 @@ def test_poor_audio_raises_a_warning_and_gets_no_score(send):
     assert not hasattr(clear := fold(send(audio, "en")), "warnings") and any(s.effectiveness for s in clear.segments)
     poor = fold(send(add_noise(reverberate(audio, 1.5, -10, random), 3, random), "en"))
     assert poor.warnings[0]["code"] == "poor_audio"
-    assert poor.segments and all(s.effectiveness is None and s.withheld for s in poor.segments)
+    assert poor.segments and all(s.effectiveness is None and s.unscored == "poor_audio" for s in poor.segments)
 
 
 def test_other_tables_add_no_words_and_no_speaker_while_the_group_is_silent(send):

@@ -7,7 +7,6 @@ import socket
 import subprocess
 import sys
 import threading
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from ctypes.util import find_library

@@ -1,0 +1,60 @@
+"""Each speaker's figures, counted from a meeting's utterances and turns."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+from ..models.records import CLAIMS, QUESTIONS, Meeting, Turn
+
+BREATH = 0.5  # seconds. A shorter silence does not end a spell of talk.
+CUT_IN = 0.3  # A shorter overlap is ordinary turn-taking.
+HELD = 1.0  # The other had the floor this long before, and the one who cuts in keeps it this long after.
+
+
+def with_figures(meeting: Meeting) -> Meeting:
+    """A figure is null where the meeting lacks the times or links that it needs."""
+    utterances = meeting.utterances
+    speakers = dict.fromkeys(record.speaker for record in [*utterances, *meeting.turns])
+    seconds: dict[str, float] = dict.fromkeys(speakers, 0.0)
+    for turn in _joined(meeting.turns, 0):
+        seconds[turn.speaker] += turn.end - turn.start
+    floor = (u.speaker for u in utterances if u.role != "other" or len(u.text.encode()) > 25)  # no backchannels
+    counts = {
+        "turns": Counter(speaker for speaker, _ in groupby(floor)),
+        "questions": Counter(u.speaker for u in utterances if u.role in QUESTIONS),
+        "claims": Counter(u.speaker for u in utterances if u.role in CLAIMS),
+        "answers": Counter(u.speaker for u in utterances if u.answers),
+        "interruptions": Counter(_interrupters(_joined(meeting.turns, BREATH))),
+    }
+    unknown = dict.fromkeys([] if meeting.turns else ["talk_time", "interruptions"])
+    if any(u.role in QUESTIONS and u.answered is None for u in utterances):
+        unknown["answers"] = None
+    figures = [
+        {"speaker": speaker, "talk_time": round(seconds[speaker], 1)}
+        | {name: counted[speaker] for name, counted in counts.items()}
+        | unknown
+        for speaker in speakers
+    ]
+    return meeting.but(figures=figures)
+
+
+def _joined(turns: list[Turn], gap: float) -> list[Turn]:
+    """In order of their starts, with a speaker's turns joined where at most `gap` lies between them."""
+    joined: list[Turn] = []
+    latest: dict[str, int] = {}
+    for turn in sorted(turns, key=lambda turn: turn.start):
+        if (index := latest.get(turn.speaker)) is not None and turn.start - joined[index].end <= gap:
+            joined[index] = joined[index].but(end=max(joined[index].end, turn.end))
+        else:
+            latest[turn.speaker] = len(joined)
+            joined.append(turn)
+    return joined
+
+
+def _interrupters(spells: list[Turn]) -> Iterator[str]:
+    holder: Turn | None = None  # the spell that lasts longest of those begun
+    for spell in spells:
+        if holder and holder.start + HELD <= spell.start <= holder.end - CUT_IN and spell.end >= holder.end + HELD:
+            yield spell.speaker
+        if not holder or spell.end > holder.end:
+            holder = spell

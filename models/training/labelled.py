@@ -1,0 +1,89 @@
+"""Reads a user's labelled meetings: meeting JSON, JSON Lines, or a table with a row for each utterance."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from ..errors import GironError, first_problem
+from ..records import Meeting, level_of, numbered, read_meeting, read_source
+from .rated import rated_meeting
+from .rows import Columns, Rows, meetings_from_rows, table_rows
+
+SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
+
+
+def read_labelled(paths: Sequence[Path], mapping: Sequence[str] = (), encoding: str = "utf-8") -> list[Meeting]:
+    """A folder stands for the files in it. Each meeting gets a `name`, which the parts of one dialogue share."""
+    columns, files = Columns(mapping), list({file.resolve(): file for file in _files(paths)}.values())
+    stems = Counter(file.stem for file in files)
+    meetings = []
+    for file in files:
+        stem = file.stem if stems[file.stem] == 1 else file.as_posix()
+        for number, meeting in enumerate(_read(file, columns, encoding)):
+            name = getattr(meeting, "dialogue", None)
+            name = f"{stem}/{name}" if name and len(files) > 1 and not hasattr(meeting, "span") else name
+            meetings.append(_with_levels(numbered(meeting)).but(name=name or (f"{stem}/{number}" if number else stem)))
+    return [meeting for meeting in meetings if meeting.utterances]
+
+
+def _files(paths: Sequence[Path]) -> Iterator[Path]:
+    for path in paths:
+        if not path.is_dir():
+            yield path
+        elif found := sorted(f for f in path.iterdir() if f.suffix.lower() in SUFFIXES and f.name[0] not in ".~"):
+            yield from found
+        else:
+            raise GironError(f"{path} holds no file that ends in {', '.join(SUFFIXES)}.")
+
+
+def _read(path: Path, columns: Columns, encoding: str) -> Iterator[Meeting]:
+    if path.suffix.lower() == ".json":
+        yield read_meeting(path)
+        return
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise GironError(f"{path} is a workbook: save it as CSV in UTF-8.")
+    try:
+        text = read_source(path).decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise GironError(f"There is no encoding named {encoding}.") from None
+    except UnicodeError:
+        raise GironError(f"{path} is not {encoding} text: name its --encoding, such as cp932 or utf-16.") from None
+    if path.suffix.lower() in (".jsonl", ".ndjson"):
+        yield from _json_lines(text, path, columns)
+    else:
+        yield from meetings_from_rows(table_rows(text, path, columns), path)
+
+
+def _json_lines(text: str, path: Path, columns: Columns) -> Iterator[Meeting]:
+    """A line is a meeting, a rated segment, or an utterance with the fields of a table's row."""
+    rows: Rows = []
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            record = json.loads(line.strip() or "{}")
+            if not isinstance(record, dict):
+                raise ValueError("it is no object")
+            if "utterances" not in record:
+                rows.append((number, columns.fields(list(record), list(record.values()))))
+            elif "segments" in record or not {"effectiveness", "level"} & record.keys():
+                yield Meeting.model_validate(record).but(dialogue=record.get("meeting"))
+            else:
+                yield rated_meeting(record, record["utterances"]).but(dialogue=record.get("meeting"))
+        except (ValueError, TypeError, RecursionError) as error:
+            problem = first_problem(error) if isinstance(error, ValidationError) else error
+            raise GironError(f"{path}, line {number}, can't be used: {problem}.") from None
+    if any(fields for _, fields in rows):
+        yield from meetings_from_rows(rows, path)
+
+
+def _with_levels(meeting: Meeting) -> Meeting:
+    """A score alone gets the rubric's level."""
+    segments = [
+        segment.but(effectiveness=rating.but(level=level_of(rating.score)))
+        if (rating := segment.effectiveness) and rating.score and not rating.level
+        else segment
+        for segment in sorted(meeting.segments, key=lambda segment: segment.first)
+    ]
+    return meeting.but(segments=segments)
