@@ -1,4 +1,4 @@
-"""Titles: the phrases of a segment that recur, lie close to its meaning, and did not fill the segments before it."""
+"""Titles: the phrases of a segment that lie close to its meaning, come early or often, and are new."""
 
 import math
 from collections import Counter, deque
@@ -9,8 +9,9 @@ from ..models.language import is_japanese
 from ..models.phrases import subject_phrases
 from ..models.text import Line, TextEncoder, meaning
 
-CANDIDATES = 12
+CANDIDATES = 16
 PHRASES = 2
+_EMPTY_TALK = ("well", "そうですね")
 
 
 class Titler:
@@ -19,24 +20,32 @@ class Titler:
         self._earlier: deque[set[str]] = deque(maxlen=8)
 
     def title(self, lines: list[Line], *, final: bool) -> str:
-        counts = Counter(phrase for line in lines for phrase in dict.fromkeys(subject_phrases(line.text)))
+        said = [dict.fromkeys(subject_phrases(line.text)) for line in lines]
+        counts = Counter(phrase for phrases in said for phrase in phrases)
+        first = {phrase: index for index, phrases in reversed([*enumerate(said)]) for phrase in phrases}
+        # The weights were fitted to the titles of the written discussions.
         weights = {
-            phrase: math.sqrt(count / (1 + sum(phrase in earlier for earlier in self._earlier)))
-            * (1 if " " not in phrase else 1.2 if count > 1 else 0.6)
+            phrase: 0.06 * math.log(count / (1 + sum(phrase in earlier for earlier in self._earlier) / 2))
+            + 0.13 / (1 + first[phrase] / 3)
             for phrase, count in counts.items()
         }
         if final:
             self._earlier.append(set(counts))
         if not counts:
             return max((line.text for line in lines), key=len)[:30]
-        candidates = sorted(weights, key=lambda phrase: (-weights[phrase], -len(phrase)))[:CANDIDATES]
-        vectors = np.stack(self._encoder.encode(candidates))
-        closeness = vectors @ (centre := meaning(lines)) / np.linalg.norm(vectors, axis=1) / np.linalg.norm(centre)
+        candidates = sorted(weights, key=lambda phrase: -weights[phrase])[:CANDIDATES]
+        vectors = _unit(np.stack(self._encoder.encode([*candidates, *_EMPTY_TALK])))
+        vectors, empty = vectors[: len(candidates)], vectors[len(candidates) :]
+        aim = 0.65 * _unit(meaning(lines)) + 0.4 * _unit(vectors.mean(axis=0)) - 0.3 * _unit(empty.mean(axis=0))
         chosen: list[str] = []
-        for index in np.argsort(-(closeness + 0.5) * [weights[phrase] for phrase in candidates], kind="stable"):
+        for index in np.argsort(-vectors @ aim - [weights[phrase] for phrase in candidates], kind="stable"):
             if len(chosen) < PHRASES and not any(_overlap(candidates[index], phrase) for phrase in chosen):
                 chosen.append(candidates[index])
         return ("・" if is_japanese("".join(chosen)) else ", ").join(chosen)
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
 
 
 def _overlap(one: str, other: str) -> bool:

@@ -41,6 +41,23 @@ _EMPTY = frozenset(
         "やっぱり とりあえず いろいろ 色々 そういう ありがとう おっしゃる 通り 同じ",
     )
 )
+_TIMES = (
+    "今",
+    "今日",
+    "昨日",
+    "明日",
+    "今年",
+    "去年",
+    "毎日",
+    "毎年",
+    "最近",
+    "こないだ",
+    "結局",
+    "実際",
+    "正直",
+    "全部",
+    "ほとんど",
+)
 _CONTRACTION = re.compile(r"n't$|'(?:re|ve|ll|d|m)$|^(?:it|that|there|what|let|he|she|here|who)'s$")
 _NOUN_CUES = frozenset(
     re.findall(r"\w+", "a an the my our your his her their some any every no of for with about on in")
@@ -59,16 +76,9 @@ def names_something(word: str) -> bool:
 
 
 def subject_phrases(text: str) -> list[str]:
-    """Compound nouns in Japanese; likely nouns and their pairs in English. Takes normalised text."""
+    """Nouns and their pairs: in Japanese, compounds and two joined by の. Takes normalised text."""
     if is_japanese(text):
-        runs = groupby(morphemes(text), lambda word: word.kind in ("名詞", "接頭辞") or word.subkind == "名詞的")
-        compounds = [words for nominal, run in runs if nominal and (words := list(run))]
-        nouns = [
-            "".join(word.text for word in words)
-            for words in compounds
-            if any(word.kind == "名詞" for word in words) and all(word.subkind != "数詞" for word in words)
-        ]
-        return [noun for noun in nouns if 2 <= len(noun) <= 12 and noun not in _COMMON]
+        return _japanese_phrases(text)
     phrases: list[str] = []
     after_cue = False
     for content, run in groupby(re.findall(r"[\w'-]+|\S", text.lower()), _is_content):
@@ -78,6 +88,23 @@ def subject_phrases(text: str) -> list[str]:
             phrases += [*nouns, *map(" ".join, pairwise(nouns if after_cue else []))]
         after_cue = not _NOUN_CUES.isdisjoint(words[-2:]) and words[-1] not in _NO_NOUN_NEXT
     return phrases
+
+
+def _japanese_phrases(text: str) -> list[str]:
+    nouns: list[str | None] = []  # None for what lies between two, unless that is の
+    for nominal, run in groupby(morphemes(text), lambda w: w.kind in ("名詞", "接頭辞") or w.subkind == "名詞的"):
+        words = list(run)
+        while len(words) > 1 and words[0].subkind == "普通名詞" and words[0].text in _TIMES:
+            del words[0]
+        words = words[:-1] if len(words) > 1 and words[-1].kind == "接頭辞" else words
+        noun = "".join(word.text for word in words)
+        named = any(word.kind == "名詞" and names_something(word.text) for word in words)
+        if nominal and named and all(word.subkind != "数詞" for word in words) and noun not in _COMMON:
+            nouns.append(noun)
+        elif noun != "の":
+            nouns.append(None)
+    joined = [f"{one}の{other}" for one, other in pairwise(nouns) if one and other]
+    return [phrase for phrase in [*nouns, *joined] if phrase and 2 <= len(phrase) <= 14]
 
 
 def _is_content(word: str) -> bool:

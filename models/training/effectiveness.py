@@ -21,7 +21,7 @@ from .course import Course, Sources
 from .fitting import Arrays, Examples, Recipe, squared, yes_or_no
 
 RECIPE = Recipe(squared, 5, steps=80)
-PRELIMINARY_RECIPE = Recipe(yes_or_no, 1, steps=80)
+PRELIMINARY_RECIPE = Recipe(yes_or_no, 3, steps=80)
 FACETS, FACET_SCALE = 1024, 0.17
 FOLDS = 5
 FEWEST_TO_CALIBRATE = 30  # segments
@@ -67,7 +67,7 @@ def train_preliminaries(course: Course, sources: Sources) -> Weights:
                 part = _of(segment, lines)
                 for choice in (part, part[:6], part[1::2]) if preliminary else (part, part[:6]):
                     if choice:
-                        examples.add(preliminary_features(choice), [preliminary], 1.5 if preliminary else 0.5)
+                        examples.add(preliminary_features(choice), [preliminary], 7 if preliminary else 0.5)
     return Weights(examples.fit(PRELIMINARY_RECIPE, course.start("preliminaries")), {})
 
 

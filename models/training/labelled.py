@@ -1,5 +1,6 @@
 """Reads a user's labelled meetings: meeting JSON, JSON Lines, or a table with a row for each utterance."""
 
+import io
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -60,7 +61,7 @@ def _read(path: Path, columns: Columns, encoding: str) -> Iterator[Meeting]:
 def _json_lines(text: str, path: Path, columns: Columns) -> Iterator[Meeting]:
     """A line is a meeting, a rated segment, or an utterance with the fields of a table's row."""
     rows: Rows = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
         try:
             record = json.loads(line.strip() or "{}")
             if not isinstance(record, dict):

@@ -44,6 +44,7 @@ _SPELLINGS = {
 }
 _LABELS = {spelling: label for label, others in _SPELLINGS.items() for spelling in (label, *others.split())}
 _NOTHING = ("", "na", "n/a", "nan", "null", "none", "-", "#n/a")
+_INHERITED = {"dialogue", "segment", "speaker"}
 _MOST_TITLE_ROWS = 20
 
 
@@ -115,11 +116,14 @@ def meetings_from_rows(rows: Rows, path: Path) -> Iterator[Meeting]:
     """A dialogue, segment or speaker that is left empty, as under a merged cell, is that of the row above."""
     dialogues: dict[str, Rows] = {}
     above: Fields = {}
+    spellings: dict[tuple[str, str], str] = {}  # A name typed in another case or width is the same name.
     for line, fields in rows:
+        for field in fields.keys() & _INHERITED:
+            fields[field] = spellings.setdefault((field, normalise(fields[field]).lower().rstrip(".")), fields[field])
         if fields.get("dialogue", above.get("dialogue")) != above.get("dialogue"):
             above = {}
-        above |= {field: fields[field] for field in ("dialogue", "segment", "speaker") if field in fields}
-        if fields.keys() - {"dialogue", "segment", "speaker"}:
+        above |= {field: fields[field] for field in fields.keys() & _INHERITED}
+        if fields.keys() - _INHERITED:
             dialogues.setdefault(above.get("dialogue", ""), []).append((line, above | fields))
     if not any("text" in fields for _, fields in rows):
         raise GironError(f"{path} has no text: name its field with --column text=HEADING.")
@@ -184,11 +188,15 @@ def _label(cell: str, allowed: Sequence[str]) -> str:
 
 
 def _number(cell: str) -> float:
-    if not re.fullmatch(r"\d*[.,]?\d+(e[-+]?\d+)?|\d{1,3}(,\d{3})+\.\d+", text := normalise(cell).lower()):
-        raise ValueError(f"{cell} is not a number")
+    """Of a point and a comma, the later one marks the decimals."""
+    text = normalise(cell).lower()
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
         raise ValueError(f"the comma in {cell} may mark thousands or decimals; write it with a point or without")
-    return float(text.replace(",", "" if "." in text else "."))
+    if grouped := re.fullmatch(r"(\d{1,3}(?:([ ,.])\d{3})+)(?!\2)([.,]\d+)", text):
+        text = grouped[1].replace(grouped[2], "") + grouped[3]
+    if not re.fullmatch(r"\d*[.,]?\d+(e[-+]?\d+)?", text):
+        raise ValueError(f"{cell} is not a number")
+    return float(text.replace(",", "."))
 
 
 def _seconds(cell: str) -> float:

@@ -21,7 +21,7 @@ def test_a_folder_of_version_0_1_is_read_with_its_own_weights(tmp_path):
     save_weights(tmp_path, "roles", linear(384, [0, 1, 0, 0, 0, 0], encoder=ENCODER))
     save_weights(tmp_path, "effectiveness", linear(400, [3.7], thresholds=[2.5, 3.5]))
     for level in ("fine", "coarse"):
-        save_weights(tmp_path, f"topics-{level}", linear(1216, [0], threshold=-1, patience=0))
+        save_weights(tmp_path, f"topics-{level}", linear(1224, [0], threshold=-1, patience=0))
     found = analyse_transcript(Meeting(utterances=script("en")["utterances"]), TextModels.load(tmp_path), "fine")
     assert {utterance.role for utterance in found.utterances} == {"weak_statement"}
     assert [segment.first for segment in found.segments][:3] == [0, 7, 14]

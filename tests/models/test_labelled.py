@@ -34,7 +34,7 @@ Dialogue ID; Segment ;SPEAKER;Start time;End time;Utterance;Unit label;Effective
 d1;1;A;0,5;0:02;Red, or blue?;A/B issue;High;\r
 ;;B;1:02;00:01:03,500;Blue.;State;;check\r
 ;;;;;;;;\r
-;2;;７０;71;None;Others;L;\r
+;2;ｂ;７０;71;None;Others;L;\r
 d2;1;A;0;1;なぜですか。;OPEN;中;\r
 """
 
@@ -63,6 +63,11 @@ def content(meetings):
 def test_a_table_as_typed_reads_like_a_clean_one(read):
     assert content(read(CLEAN)) == content(read(AS_TYPED)) == EXPECTED
     assert [meeting.name for meeting in read(AS_TYPED)] == ["d1", "d2"]
+
+
+@pytest.mark.parametrize("written", ["1062.5", "1062,5", "1,062.5", "1.062,5", "1 062,5", "17:42.5", "0:17:42,500"])
+def test_a_time_is_read_in_any_usual_spelling(read, written):
+    assert read(f"speaker;text;start\nA;Hello;{written}")[0].utterances[0].start == 1062.5
 
 
 def test_columns_are_mapped_and_the_encoding_named(read):
