@@ -54,7 +54,10 @@ def on_unseen_sources(course: Course, corpora: Corpora, split: Split) -> tuple[l
     predictions, folds = [], []
     for number, source in enumerate(sources):
         rest = train | {REAL: [meeting for meeting in train[REAL] if _source(meeting) != source]}
-        parts = {"effectiveness": train_effectiveness(course, rest), "preliminaries": train_preliminaries(course, rest)}
+        parts = {
+            "effectiveness": train_effectiveness(course, rest),
+            "preliminaries": train_preliminaries(course, rest | corpora.preliminaries()),
+        }
         judge = _judge(replace(course, parts=course.parts | parts), f"{source}, left out")
         found = [p for meeting in scored if _source(meeting) == source for p in judge.effectiveness(meeting)]
         predictions += [p.model_copy(update={"fold": number}) for p in found if p.task == "Effectiveness"]

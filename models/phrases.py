@@ -1,6 +1,8 @@
 """The phrases of a text that could name its subject."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 from .language import is_japanese, morphemes
@@ -66,6 +68,7 @@ _NO_NOUN_NEXT = frozenset([*".,?!", "to", "i", "we", "you", "they", "it", "is", 
 _NOUN_ENDING = re.compile(r"(?:tion|sion|ment|ity|ness|ance|ence|ism|ship|[^su]s)$")
 
 
+@lru_cache(maxsize=16384)
 def names_something(word: str) -> bool:
     """Whether a word in lower case is more than grammar, a filler or a word that suits any talk."""
     if word in _COMMON or word in _EMPTY:
@@ -75,7 +78,8 @@ def names_something(word: str) -> bool:
     return word.isdigit() or (len(word) > 2 and not _CONTRACTION.search(word))
 
 
-def subject_phrases(text: str) -> list[str]:
+@lru_cache(maxsize=4096)  # An open segment is read again at each score.
+def subject_phrases(text: str) -> Sequence[str]:
     """Nouns and their pairs: in Japanese, compounds and two joined by の. Takes normalised text."""
     if is_japanese(text):
         return _japanese_phrases(text)

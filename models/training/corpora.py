@@ -62,6 +62,10 @@ class Corpora:
         japanese = {} if split == "train" else {"dev_ja": self._rated("dev_ja")}
         return {REAL: self._rated(split), **japanese, **self._written(split)}
 
+    def preliminaries(self) -> Sources:
+        """For training, beside those that open the written discussions."""
+        return {"written preliminaries": [_discussion(_WRITTEN / "preliminaries.json")]}
+
     def _all_talk(self, name: str) -> Meeting:
         """Outside the nodes, some of the noises are marked as `other`."""
         acts = project(self._nodes(name).utterances, self._acts(name).utterances)
@@ -101,7 +105,9 @@ class Corpora:
         if split == "test":
             own = self._folder and sorted(self._folder.glob("test_ja/*.json"))
             return {"test_ja": list(map(_discussion, own or sorted(_WRITTEN.glob("test_ja/*.json"))))}
-        paths = [path for path in sorted(_WRITTEN.glob("*.json")) if (int(path.stem[2:]) % 5 == 0) == (split == "dev")]
+        paths = [
+            path for path in sorted(_WRITTEN.glob("??[0-9]*.json")) if (int(path.stem[2:]) % 5 == 0) == (split == "dev")
+        ]
         return {"written": list(map(_discussion, paths))}
 
     def _find(self, name: str, download: Callable[[], Path]) -> Path:

@@ -35,7 +35,8 @@ def train_from_corpora(course: Course, corpora: Corpora, tasks: Collection[Task]
         plan[f"topics-{level}"] = trainer, corpora.topics("train", level)
     if "effectiveness" in tasks:
         rated = corpora.effectiveness("train")
-        plan |= {"effectiveness": (train_effectiveness, rated), "preliminaries": (train_preliminaries, rated)}
+        plan["effectiveness"] = train_effectiveness, rated
+        plan["preliminaries"] = train_preliminaries, rated | corpora.preliminaries()
     return _follow(course, plan)
 
 
