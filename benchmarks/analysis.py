@@ -18,7 +18,7 @@ from recordings import analyze
 RESCORED = 3  # The open segment is scored every 8 s, which is about so many utterances.
 
 
-def cost(talks: dict[str, list[Utterance]], count: int = 3000) -> Iterator[dict]:
+def cost(talks: dict[str, list[Utterance]], count: int = 1500) -> Iterator[dict]:
     """One utterance at a time, as live."""
     models = TextModels.load()
     for name, talk in talks.items():

@@ -106,8 +106,8 @@ def compare(one: Sequence[Prediction], other: Sequence[Prediction]) -> Iterator[
     for ((*table, a), these), ((*other_table, b), those) in product(left.items(), right.items()):
         if table == other_table and (a == b or not same_names) and (shared := sorted(these.keys() & those.keys())):
             x, y = (np.array([np.mean(losses[item]) for item in shared]) for losses in (these, those))
-            if table[2] in ("label", "link"):  # Over repeats, an item is right if it mostly is.
-                test, p = "McNemar", mcnemar(int(((x < 0.5) & (y >= 0.5)).sum()), int(((x >= 0.5) & (y < 0.5)).sum()))
+            if table[2] in ("label", "link"):  # Over repeats, an item counts for the one that has it right more often.
+                test, p = "McNemar", mcnemar(int((x < y).sum()), int((x > y).sum()))
             else:
                 test, p = "Wilcoxon", float(np.asarray(wilcoxon(x, y))[1]) if (x != y).any() else 1.0
             yield Comparison(table[0], table[1], (a, b), len(shared), (x.mean(), y.mean()), test, p)
