@@ -49,7 +49,7 @@ class Segmenter:
             segment = segment.but(unscored=None) if segment.effectiveness else segment
         else:
             reason = self._reason_not_to_score(lines)
-            rating = None if reason else self._models.effectiveness.rate(lines)
+            rating = None if reason else self._models.effectiveness.rate(lines, final=segment.final)
             segment = segment.but(effectiveness=rating, unscored=reason)
         return segment.but(
             start=min((line.start for line in lines if line.start is not None), default=segment.start),

@@ -18,6 +18,7 @@ class Titler:
     def __init__(self, encoder: TextEncoder) -> None:
         self._encoder = encoder
         self._earlier: deque[set[str]] = deque(maxlen=8)
+        self._vectors: dict[str, np.ndarray] = {}  # of the open segment's candidates
 
     def title(self, lines: list[Line], *, final: bool) -> str:
         said = [dict.fromkeys(subject_phrases(line.text)) for line in lines]
@@ -34,7 +35,11 @@ class Titler:
         if not counts:
             return max((line.text for line in lines), key=len)[:30]
         candidates = sorted(weights, key=lambda phrase: -weights[phrase])[:CANDIDATES]
-        vectors = _unit(np.stack(self._encoder.encode([*candidates, *_EMPTY_TALK])))
+        wanted = [*candidates, *_EMPTY_TALK]
+        new = [phrase for phrase in wanted if phrase not in self._vectors]
+        known = self._vectors | dict(zip(new, self._encoder.encode(new), strict=True))
+        self._vectors = {} if final else {phrase: known[phrase] for phrase in wanted}
+        vectors = _unit(np.stack([known[phrase] for phrase in wanted]))
         vectors, empty = vectors[: len(candidates)], vectors[len(candidates) :]
         aim = 0.65 * _unit(meaning(lines)) + 0.4 * _unit(vectors.mean(axis=0)) - 0.3 * _unit(empty.mean(axis=0))
         chosen: list[str] = []

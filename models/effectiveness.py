@@ -42,11 +42,12 @@ class EffectivenessModel:
     def __init__(self, weights: Weights) -> None:
         self._weights = weights
 
-    def rate(self, lines: Sequence[Line]) -> Effectiveness:
+    def rate(self, lines: Sequence[Line], *, final: bool = True) -> Effectiveness:
+        """An open segment is rated often, so its evidence is sought in its last stretch alone."""
         if "facets" not in self._weights.arrays:
             return self._rating(apply(self._weights, [plain_features(distinct(lines))])[0, 0])
         settings, parts = self._weights.settings, stretches(lines)
-        outputs = [self._with_and_without(part) for part in parts]
+        outputs = [self._outputs(part, without=final or part is parts[-1]) for part in parts]
         mean = np.mean([rows[0] for rows in outputs] or [np.ones(2 + len(DIMENSIONS))], axis=0)
         score, reasonableness = (settings["slope"] * mean[:2] + settings["offset"]) if parts else (1, 1)
         effects = [
@@ -64,11 +65,11 @@ class EffectivenessModel:
             evidence=[evidence for evidence in effects[:MOST_EVIDENCE] if abs(evidence.effect) >= LEAST_EFFECT],
         )
 
-    def _with_and_without(self, lines: Sequence[Line]) -> Floats:
-        """The outputs for all the lines, and then for all but each."""
+    def _outputs(self, lines: Sequence[Line], *, without: bool) -> Floats:
+        """For all the lines and then, with `without`, for all but each."""
         arrays = self._weights.arrays
         digests = [digest(line, arrays) for line in lines]
-        choices = [digests, *(digests[:index] + digests[index + 1 :] for index in range(len(digests)))]
+        choices = [digests, *(digests[:index] + digests[index + 1 :] for index in range(len(digests) * without))]
         return apply(self._weights, [segment_features(choice, arrays) for choice in choices if choice])
 
     def _rating(self, score: float) -> Effectiveness:

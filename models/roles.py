@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import softmax
@@ -29,8 +30,12 @@ _PATTERNS = {name: re.compile(pattern) for name, pattern in CLASSES.items()}
 
 
 def word_classes(line: Line) -> list[str]:
-    text = line.text.lower()
-    return [name for name, pattern in _PATTERNS.items() if pattern.search(text)]
+    return list(_classes(line.text))
+
+
+@lru_cache(maxsize=4096)
+def _classes(text: str) -> tuple[str, ...]:
+    return tuple(name for name, pattern in _PATTERNS.items() if pattern.search(text.lower()))
 
 
 def role_features(lines: Sequence[Line], index: int) -> Features:

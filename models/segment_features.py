@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -26,7 +27,12 @@ class Digest(NamedTuple):
 
 
 def term_buckets(line: Line) -> np.ndarray:
-    return np.array([bucket("word", term) for term in with_pairs(line.words)], int)
+    return _buckets(tuple(line.words))
+
+
+@lru_cache(maxsize=4096)
+def _buckets(words: tuple[str, ...]) -> np.ndarray:
+    return np.array([bucket("word", term) for term in with_pairs(words)], int)
 
 
 def digest(line: Line, arrays: Mapping[str, np.ndarray]) -> Digest:

@@ -77,7 +77,7 @@ class TextEncoder:
     def __init__(self, name: str = ENCODER) -> None:
         self.name = name
         folder = converted(name)
-        self._model = ctranslate2.Encoder(str(folder), **placement(threads=0))
+        self._model = ctranslate2.Encoder(str(folder), **placement(threads=1))  # More cost more to wake than they save.
         self.label = describe(self._model)
         self._tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
