@@ -20,6 +20,7 @@ HOLD = 0.7  # Words that end closer than this to the edge stay provisional.
 MARGIN = 0.25  # audio kept around speech
 OVERLAP = 2.0  # Final words this recent are heard again, as context for the new ones.
 SKIPPED = 1.0  # so much speech without a word is decoded again
+UNSURE = 0.5  # Words beside it with less confidence are decoded again with it.
 SHORTEST_CLIP, LONGEST_CLIP = 3.0, 12.0  # in a backlog. Shorter ones lack context, and Whisper skips in longer ones.
 SURE_OF_LANGUAGE = 30.0  # log odds times seconds of speech
 
@@ -121,9 +122,9 @@ class Transcriber:
         gaps: list[Span] = []
         for start, stop in self._activity.spans(self.settled, end, bridge=PAUSE):
             inside = [word for word in words if start < word.end and word.start < stop]
-            edges = [start, *(time for word in inside for time in (word.start, word.end)), stop]
-            for after, before in zip(edges[::2], edges[1::2], strict=True):
-                if self._activity.speech(after, before) >= SKIPPED:
+            skipped = [gap for gap in _between(inside, start, stop) if self._activity.speech(*gap) >= SKIPPED]
+            for after, before in _between([word for word in inside if word.confidence >= UNSURE], start, stop):
+                if any(after <= first and last <= before for first, last in skipped):
                     # A word or two beside it may belong elsewhere, or be made up.
                     after = max(self.settled, start - MARGIN / 2) if after - start < SKIPPED else after
                     before = min(end, stop + MARGIN / 2) if stop - before < SKIPPED else before
@@ -164,3 +165,9 @@ class Transcriber:
                 continue
             placed.append(word.but(start=round(start, 2), end=round(end, 2)))
         return placed
+
+
+def _between(words: list[Word], start: float, stop: float) -> list[Span]:
+    """What the words leave free of a span."""
+    edges = [start, *(time for word in words for time in (word.start, word.end)), stop]
+    return list(zip(edges[::2], edges[1::2], strict=True))

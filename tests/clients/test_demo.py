@@ -13,7 +13,7 @@ from running import running
 pytestmark = pytest.mark.real
 
 
-def test_the_wheel_holds_all_that_the_demo_needs(tmp_path):
+def test_the_wheel_holds_all_that_the_demo_and_training_need(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__"))
     subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, source], check=True)
@@ -28,4 +28,5 @@ def test_the_wheel_holds_all_that_the_demo_needs(tmp_path):
         for path in ("/", "/main.js", "/healthz"):
             assert httpx2.get(demo.address + path, trust_env=False).status_code == 200
     assert demo.process.returncode == 0
-    assert len(list(site.glob("giron/models/training/discussions/*.json"))) == 35
+    own = {path.relative_to(ROOT) for path in (ROOT / "models").rglob("*.*") if path.suffix != ".pyc"}
+    assert not [path for path in own if not (site / "giron" / path).exists()]

@@ -67,7 +67,7 @@ def run(experiment: Experiment, source: str, setup: Setup, track: Track) -> tupl
                 Prediction(
                     system=system, meeting=item.meeting, item=item.id, gold=item.label, found=classes[n], **about
                 )
-                for item, n in zip((items[row] for row in rows.test.tolist()), found, strict=True)
+                for item, n in zip((items[row] for row in rows.test.tolist()), map(int, found), strict=True)
             ]
 
     steps = chain.from_iterable(map(results, folds))
