@@ -10,6 +10,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from ..models.audio import Floats
+from ..models.linear import unit
 
 MOST_SPEAKERS = 16
 SEPARATION = 0.35  # the squared distance, over the scatter, from which two large groups are two people
@@ -68,13 +69,9 @@ def _merged(centres: Floats, sizes: np.ndarray, fewest: int, most: int) -> Float
     return centres
 
 
-def _unit(vectors: Floats) -> Floats:
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-
-
 def assign(voices: Voices, centres: Floats) -> np.ndarray:
     """The best centre for each slot, where changing speaker in running speech has a price (Viterbi)."""
-    fit = voices.vectors @ _unit(centres).T
+    fit = voices.vectors @ unit(centres).T
     spread = max(1e-6, 1 - float(np.median(fit.max(axis=1))))
     totals = fit * voices.weights[:, None] / spread
     prices = voices.prices

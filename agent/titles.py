@@ -6,6 +6,7 @@ from collections import Counter, deque
 import numpy as np
 
 from ..models.language import is_japanese
+from ..models.linear import unit
 from ..models.phrases import subject_phrases
 from ..models.text import Line, TextEncoder, meaning
 
@@ -39,18 +40,14 @@ class Titler:
         new = [phrase for phrase in wanted if phrase not in self._vectors]
         known = self._vectors | dict(zip(new, self._encoder.encode(new), strict=True))
         self._vectors = {} if final else {phrase: known[phrase] for phrase in wanted}
-        vectors = _unit(np.stack([known[phrase] for phrase in wanted]))
+        vectors = unit(np.stack([known[phrase] for phrase in wanted]))
         vectors, empty = vectors[: len(candidates)], vectors[len(candidates) :]
-        aim = 0.65 * _unit(meaning(lines)) + 0.4 * _unit(vectors.mean(axis=0)) - 0.3 * _unit(empty.mean(axis=0))
+        aim = 0.65 * unit(meaning(lines)) + 0.4 * unit(vectors.mean(axis=0)) - 0.3 * unit(empty.mean(axis=0))
         chosen: list[str] = []
         for index in np.argsort(-vectors @ aim - [weights[phrase] for phrase in candidates], kind="stable"):
             if len(chosen) < PHRASES and not any(_overlap(candidates[index], phrase) for phrase in chosen):
                 chosen.append(candidates[index])
         return ("・" if is_japanese("".join(chosen)) else ", ").join(chosen)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
 
 
 def _overlap(one: str, other: str) -> bool:

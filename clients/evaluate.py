@@ -9,7 +9,7 @@ from ..models.bundle import TextModels
 from ..models.errors import GironError
 from ..models.folder import SHIPPED, load_text_weights
 from ..models.records import Granularity, Meeting
-from ..models.training.ami import Split, series
+from ..models.training.ami import Split, name_of, series
 from ..models.training.corpora import REAL, Corpora
 from ..models.training.course import OWN, Course, RememberingEncoder
 from ..models.training.effectiveness import train_effectiveness, train_preliminaries
@@ -31,7 +31,7 @@ def on_corpora(course: Course, corpora: Corpora, split: Split, tasks: Collection
         for source, meeting in course.meetings(corpora.roles(split) | corpora.translated(), "Scoring roles"):
             yield from _judge(course, source).roles(meeting)
             if source == "AMI":
-                yield from _judge(course, source).live_roles(meeting, corpora.ami.words(_name(meeting)))
+                yield from _judge(course, source).live_roles(meeting, corpora.ami.words(name_of(meeting)))
     if "answers" in tasks:
         linked = {name: labelled_for("answers", source) for name, source in corpora.roles(split).items()}
         for source, meeting in course.meetings(linked, "Scoring answers"):
@@ -83,9 +83,9 @@ def cross_validate(
     course: Course, meetings: list[Meeting], tasks: Collection[Task], topics: Granularity
 ) -> tuple[list[Prediction], list[Fold]]:
     """Scores each dialogue with models that went on learning from the others."""
-    predictions, folds = [], make_folds(map(_name, meetings), MOST_FOLDS)
+    predictions, folds = [], make_folds(map(name_of, meetings), MOST_FOLDS)
     for fold in course.track(folds, "Cross-validating"):
-        learn, held = ([m for m in meetings if series(_name(m)) in groups] for groups in (fold.train, fold.test))
+        learn, held = ([m for m in meetings if series(name_of(m)) in groups] for groups in (fold.train, fold.test))
         taught = replace(course, parts=dict(course.parts), track=lambda items, _: items)
         train_onward(taught, learn, tasks, topics)
         predictions += [p.model_copy(update={"fold": fold.number}) for p in on_meetings(taught, held, tasks, topics)]
@@ -99,10 +99,6 @@ def require_labels(meetings: list[Meeting], tasks: Collection[Task]) -> None:
 
 def _judge(course: Course, source: str) -> Judge:
     return Judge(TextModels.of(course.parts, course.encoder), source)
-
-
-def _name(meeting: Meeting) -> str:
-    return getattr(meeting, "name", "")
 
 
 def _source(meeting: Meeting) -> str:

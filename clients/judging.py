@@ -13,7 +13,6 @@ from ..models.bundle import TextModels
 from ..models.language import normalise
 from ..models.records import (
     DIMENSIONS,
-    LEVELS,
     QUESTIONS,
     Effectiveness,
     Granularity,
@@ -22,9 +21,10 @@ from ..models.records import (
     Word,
     numbered,
 )
+from ..models.training.ami import name_of
 from ..models.training.copies import strip
 from ..models.training.predictions import Prediction
-from ..models.training.rated import segment_item
+from ..models.training.rated import score_of, segment_item
 from ..models.training.translation import best_match
 
 
@@ -97,7 +97,7 @@ class Judge:
                 about = partial(self._about(gold, "Effectiveness"), item=item)
                 length = sum(len(u.text) for u in gold.utterances[expected.first : expected.last + 1])
                 number = partial(about, kind="number", baselines={"length": length})
-                yield number(gold=label.score or 2 + LEVELS.index(label.level), found=rating.score)
+                yield number(gold=score_of(label), found=rating.score)
                 yield about(kind="label", gold=label.level, found=rating.level or "unscored")
                 if rating.confidence is not None:
                     right = int(label.level == rating.level)
@@ -120,7 +120,7 @@ class Judge:
                 yield self._about(gold, "Titles, matched by meaning")(kind="link", item=segment.id, **ids)
 
     def _about(self, gold: Meeting, task: str) -> partial[Prediction]:
-        return partial(Prediction, task=task, source=self._source, meeting=getattr(gold, "name", ""))
+        return partial(Prediction, task=task, source=self._source, meeting=name_of(gold))
 
     def _labelled(self, gold: Meeting) -> list[Utterance]:
         given = [utterance.but(corrected=[]) for utterance in numbered(gold).utterances]

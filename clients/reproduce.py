@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from ..models.records import Meeting
+from ..models.training.ami import name_of
 from ..models.training.corpora import REAL, Corpora
 from ..models.training.course import OWN
 from ..models.training.papers.effectiveness import effectiveness_experiment
-from ..models.training.papers.experiment import first_series, name_of, run
+from ..models.training.papers.experiment import first_series, run
 from ..models.training.papers.report import differences, report
 from ..models.training.papers.roles import roles_experiment
 from ..models.training.papers.setup import Setup

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..models.errors import GironError
 from ..models.folder import SHIPPED, TEXT_PARTS, Weights, load_weights, save_weights
 from ..models.records import Granularity, Meeting
-from ..models.training.ami import series
+from ..models.training.ami import name_of, series
 from ..models.training.card import CARD, model_card
 from ..models.training.corpora import Corpora
 from ..models.training.course import Course, RememberingEncoder
@@ -46,7 +46,7 @@ def go_on(meetings: list[Meeting], out: Path, tasks: Collection[Task], topics: G
     before = report(on_meetings(course, meetings, tasks, topics), details=False)
     scores = f"The shipped models on these meetings:\n\n{before}"
     method = "One dialogue is too few to score the new models on talk that they have not seen."
-    if (dialogues := len({series(getattr(meeting, "name", "")) for meeting in meetings})) > 1:
+    if (dialogues := len({series(name_of(meeting)) for meeting in meetings})) > 1:
         method = f"Over {min(dialogues, MOST_FOLDS)} folds, each dialogue scored by models that have not seen it:"
         scores = f"{report(cross_validate(course, meetings, tasks, topics)[0], details=False)}\n{scores}"
     trained = train_onward(course, meetings, tasks, topics)

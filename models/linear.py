@@ -56,6 +56,11 @@ def apply(weights: Weights, examples: Sequence[Features]) -> Floats:
     return outputs.astype(np.float32)
 
 
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Scaled to length 1 along the last axis."""
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
+
+
 def with_pairs(words: Sequence[str]) -> list[str]:
     return [*words, *map(" ".join, pairwise(words))]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .audio import Floats
-from .linear import Features, bucket, with_pairs
+from .linear import Features, bucket, unit, with_pairs
 from .moves import moves
 from .roles import CLASSES, word_classes
 from .text import Line
@@ -37,7 +37,7 @@ def _buckets(words: tuple[str, ...]) -> np.ndarray:
 
 def digest(line: Line, arrays: Mapping[str, np.ndarray]) -> Digest:
     """`facets` are fixed random directions. What stands out along one is not cancelled in a mean over lines."""
-    direction = line.vector / np.float32(np.linalg.norm(line.vector) + 1e-9)
+    direction = unit(line.vector)
     meaning = np.concatenate([0.55 * line.vector, np.maximum(0, direction @ arrays["facets"])])
     classes = word_classes(line)
     marks = np.array([*moves(line.text), *(name in classes for name in CLASSES)], np.float32)

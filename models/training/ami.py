@@ -36,6 +36,11 @@ class _Unit(NamedTuple):
     words: list[str]  # their ids
 
 
+def name_of(meeting: Meeting) -> str:
+    """Of the dialogue that a labelled meeting is, or is a part of."""
+    return getattr(meeting, "name", "")
+
+
 def series(name: str) -> str:
     """The meetings of one series have the same four people."""
     return name[:6] if re.fullmatch(r"[A-Z]{2}\d{4}[a-z]?", name) else name

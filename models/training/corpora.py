@@ -7,7 +7,7 @@ from pathlib import Path
 from ..errors import GironError
 from ..records import Granularity, Meeting, Utterance, numbered, read_meeting
 from . import downloads
-from .ami import Ami, Split
+from .ami import Ami, Split, name_of
 from .course import Sources
 from .labelled import read_labelled
 from .rated import Row, qmsum_file, qmsum_span, rated_meeting, ratings
@@ -78,11 +78,11 @@ class Corpora:
         """The segments that the data folder holds as text, and the project's other ratings, found in their corpora."""
         file = self._folder and self._folder / f"effectiveness/{split}.jsonl"
         held = read_labelled([file]) if file and file.exists() else []
-        places = {(getattr(meeting, "name", ""), *getattr(meeting, "span", ())) for meeting in held}
+        places = {(name_of(meeting), *getattr(meeting, "span", ())) for meeting in held}
         rows = [r for r in ratings() if r["split"] == split and (r["meeting"], *r["span"]) not in places]
         found = [(row, list(self._text(row))) for row in rows if not held or row["source"] == "ami"]
         meetings = [*held, *(rated_meeting(row, utterances) for row, utterances in found if utterances)]
-        return sorted(map(numbered, meetings), key=lambda m: (getattr(m, "name", ""), getattr(m, "span", [])))
+        return sorted(map(numbered, meetings), key=lambda m: (name_of(m), getattr(m, "span", [])))
 
     def _text(self, row: Row) -> Iterator[Utterance]:
         name, (first, last) = row["meeting"], row["span"]

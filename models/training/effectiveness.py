@@ -12,13 +12,14 @@ from ..effectiveness import level_chances, stretches
 from ..folder import Weights
 from ..linear import BUCKETS, apply
 from ..preliminaries import preliminary_features
-from ..records import DIMENSIONS, LEVELS, THRESHOLDS, Effectiveness, Segment
+from ..records import DIMENSIONS, THRESHOLDS, Effectiveness, Segment
 from ..segment_features import digest, segment_features, term_buckets
 from ..text import Line
-from .ami import series
+from .ami import name_of, series
 from .copies import as_heard
 from .course import Course, Sources
 from .fitting import Arrays, Examples, Recipe, squared, yes_or_no
+from .rated import score_of
 
 RECIPE = Recipe(squared, 5, steps=80)
 PRELIMINARY_RECIPE = Recipe(yes_or_no, 3, steps=80)
@@ -74,7 +75,7 @@ def train_preliminaries(course: Course, sources: Sources) -> Weights:
 def _rated(course: Course, sources: Sources) -> Iterator[_Stretch]:
     for _, meeting in course.meetings(sources, "Effectiveness"):
         heard = [as_heard(utterance, course.random) for utterance in meeting.utterances]
-        group = series(getattr(meeting, "name", ""))
+        group = series(name_of(meeting))
         for is_copy, lines in enumerate(map(course.encoder.read, (meeting.utterances, heard))):
             for segment in meeting.segments:
                 if target := _target(segment.effectiveness):
@@ -87,8 +88,8 @@ def _of(segment: Segment, lines: list[Line]) -> list[Line]:
 
 
 def _target(rating: Effectiveness | None) -> list[float] | None:
-    """A level alone counts as 2, 3 or 4. What was not rated is not a number."""
-    score = rating and (rating.score or (rating.level and 2 + LEVELS.index(rating.level)))
+    """What was not rated is not a number."""
+    score = score_of(rating)
     if not rating or not score:
         return None
     dimensions = [(rating.dimensions or {}).get(name, math.nan) for name in DIMENSIONS]

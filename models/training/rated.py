@@ -10,7 +10,7 @@ from typing import Any
 
 from ..errors import GironError
 from ..language import has_words
-from ..records import DIMENSIONS, Effectiveness, Meeting, Segment, Utterance, level_of
+from ..records import DIMENSIONS, LEVELS, Effectiveness, Meeting, Segment, Utterance, level_of
 
 RATINGS = Path(__file__).with_name("ratings") / "ratings.csv"
 QMSUM_FOLDERS = {"icsi": "Academic", "committee": "Committee"}
@@ -58,6 +58,13 @@ def _qmsum(path: Path) -> list[Row]:
         return json.loads(path.read_bytes())["meeting_transcripts"]
     except (ValueError, KeyError, TypeError):
         raise GironError(f"{path} is not a transcript of QMSum.") from None
+
+
+def score_of(rating: Effectiveness | None) -> float | None:
+    """A level alone counts as 2, 3 or 4."""
+    if rating is None:
+        return None
+    return rating.score or (2 + LEVELS.index(rating.level) if rating.level else None)
 
 
 def segment_item(meeting: Meeting, first: int) -> str:

@@ -14,6 +14,7 @@ from .answers import train_answers
 from .corpora import Corpora
 from .course import OWN, Course, Sources
 from .effectiveness import train_effectiveness, train_preliminaries
+from .rated import score_of
 from .roles import train_acts, train_roles
 from .topics import train_topics, tune_topics
 
@@ -71,7 +72,7 @@ def _has_labels(task: Task, meeting: Meeting) -> bool:
         case "topics":
             return len(meeting.segments) > 1 and len(utterances) > 2
         case "effectiveness":
-            return any(s.effectiveness and (s.effectiveness.score or s.effectiveness.level) for s in meeting.segments)
+            return any(score_of(segment.effectiveness) for segment in meeting.segments)
 
 
 def _has_rated_talk(course: Course, meeting: Meeting) -> bool:

@@ -11,12 +11,13 @@ from torch import Tensor, nn
 
 from ...records import LEVELS, Meeting, Utterance
 from ...text import ACTS
+from ..ami import name_of
 from ..course import Track
 from ..rated import segment_item
 from .backbone import Backbone
 from .bert import Bert
 from .dialogxl import Dialogue, DialogXL
-from .experiment import Experiment, Item, Rows, name_of
+from .experiment import Experiment, Item, Rows
 from .learning import classify, cross_entropy, joint_loss, learn, outputs
 from .setup import Setup
 from .translator import translate

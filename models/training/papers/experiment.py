@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from ...records import Meeting
-from ..ami import series
+from ..ami import name_of, series
 from ..course import Track
 from ..predictions import Fold, Prediction, make_folds
 from .setup import Setup
@@ -36,10 +36,6 @@ class Experiment(NamedTuple):
     items: list[Item]
     size: int  # how many systems it has
     systems: Callable[[Rows], Iterator[tuple[str, np.ndarray]]]  # each one's name, and classes for the test rows
-
-
-def name_of(meeting: Meeting) -> str:
-    return getattr(meeting, "name", "")
 
 
 def first_series(meetings: list[Meeting], size: Callable[[Meeting], int], items: int | None) -> list[Meeting]:

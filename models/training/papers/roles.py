@@ -19,9 +19,10 @@ from sklearn.svm import SVC
 from ...errors import GironError
 from ...linear import openings, with_pairs
 from ...records import ROLES, Meeting, read_source
+from ..ami import name_of
 from .backbone import Backbone
 from .bert import Bert
-from .experiment import Experiment, Item, Rows, name_of
+from .experiment import Experiment, Item, Rows
 from .features import DIALOGUE, NodeFeatures, one_hot
 from .learning import classify, outputs
 from .setup import Setup
