@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 import typer
 
 from ..models.errors import GironError
-from . import offline
+from . import augment, offline
 
 app = typer.Typer(
     help="Live feedback on group discussions in Japanese and English.",
@@ -179,6 +179,7 @@ def doctor(
 
 
 app.add_typer(offline.app)
+app.add_typer(augment.app, name="augment")
 
 
 def _complain(error: GironError | OSError) -> None:

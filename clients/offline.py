@@ -20,6 +20,10 @@ Ami = Annotated[Path | None, typer.Option(help="AMI's annotations: the official 
 Column = Annotated[list[str] | None, typer.Option(help="FIELD=HEADING, for a table with other headings. Repeatable.")]
 Encoding = Annotated[str, typer.Option(help="Of your tables and JSON Lines, such as cp932.")]
 Run = Annotated[Path | None, typer.Option(help="A folder for the report, the folds and each prediction.")]
+Mix = Annotated[
+    Literal["all", "low-and-high", "low"],
+    typer.Option(case_sensitive=False, help="Which levels of generated discussions."),
+]
 Topics = Annotated[
     Literal["fine", "coarse"], typer.Option(case_sensitive=False, help="The kind of segments that your meetings have.")
 ]

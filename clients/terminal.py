@@ -28,20 +28,21 @@ _LEVEL_STYLES = {"low": "red", "middle": "yellow", "high": "green"}
 
 
 @contextmanager
-def progress(label: str) -> Iterator[Callable[[float, float | None], None]]:
-    """Gives a function that takes the work done and its total. A log gets a line now and then, instead of a bar."""
+def progress(label: str) -> Iterator[Callable[..., None]]:
+    """Gives a function that takes the work done, its total and a note. A log gets a line now and then, and no bar."""
     console = Console(stderr=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     bars = Bars(*columns, console=console, transient=True, redirect_stdout=False)
     task, logged = bars.add_task(label, total=None), time.monotonic()
 
-    def report(done: float, total: float | None) -> None:
+    def report(done: float, total: float | None, note: str = "") -> None:
         nonlocal logged
-        bars.update(task, completed=done, total=total)
+        text = f"{label}, {note}" if note else label
+        bars.update(task, completed=done, total=total, description=text)
         if console.is_terminal:
             bars.start()
         elif time.monotonic() - logged > 10:
-            console.out(f"{label}: {min(1, done / total):.0%}" if total else f"{label}: {done:.0f}")
+            console.out(f"{text}: {min(1, done / total):.0%}" if total else f"{text}: {done:.0f}")
             logged = time.monotonic()
 
     try:

@@ -66,6 +66,15 @@ class Corpora:
         """For training, beside those that open the written discussions."""
         return {"written preliminaries": [_discussion(_WRITTEN / "preliminaries.json")]}
 
+    def studied(self, task: str) -> list[Meeting]:
+        """The real meetings of `train` and `dev`, for experiments on roles or effectiveness."""
+        read, source = (self.roles, "AMI") if task == "roles" else (self.effectiveness, REAL)
+        return [*read("train")[source], *read("dev")[source]]
+
+    def livedoor(self) -> Path:
+        name = "text/ldcc-20140209.tar.gz"
+        return self._find(name, lambda: downloads.download(downloads.LIVEDOOR, name))
+
     def _all_talk(self, name: str) -> Meeting:
         """Outside the nodes, some of the noises are marked as `other`."""
         acts = project(self._nodes(name).utterances, self._acts(name).utterances)

@@ -21,6 +21,7 @@ AMI = "https://groups.inf.ed.ac.uk/ami/AMICorpusAnnotations/ami_public_manual_1.
 AMI_SHA256 = "b56e5babb2496b8795deeeda7e71178d7fbc9963f94276cf2a3f4b56ebbc9f9d"
 TRANSLATION = "https://raw.githubusercontent.com/tsuruoka-lab/AMI-Meeting-Parallel-Corpus/HEAD/dev.json"
 QMSUM = "https://raw.githubusercontent.com/Yale-LILY/QMSum/83d7768c1f2b4dfeb091385d3dc7e239b8e5bb7e/data/"
+LIVEDOOR = "https://www.rondhuit.com/download/ldcc-20140209.tar.gz"
 LIBRISPEECH = "https://www.openslr.org/resources/12/train-clean-100.tar.gz"
 VOICES = Path(__file__).with_name("voices.txt")  # the utterances of it that are used
 

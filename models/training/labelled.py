@@ -3,8 +3,10 @@
 import io
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -18,7 +20,7 @@ SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
 
 def read_labelled(paths: Sequence[Path], mapping: Sequence[str] = (), encoding: str = "utf-8") -> list[Meeting]:
     """A folder stands for the files in it. Each meeting gets a `name`, which the parts of one dialogue share."""
-    columns, files = Columns(mapping), list({file.resolve(): file for file in _files(paths)}.values())
+    columns, files = Columns(mapping), list({file.resolve(): file for file in files_in(paths)}.values())
     stems = Counter(file.stem for file in files)
     meetings = []
     for file in files:
@@ -30,7 +32,7 @@ def read_labelled(paths: Sequence[Path], mapping: Sequence[str] = (), encoding: 
     return [meeting for meeting in meetings if meeting.utterances]
 
 
-def _files(paths: Sequence[Path]) -> Iterator[Path]:
+def files_in(paths: Sequence[Path]) -> Iterator[Path]:
     for path in paths:
         if not path.is_dir():
             yield path
@@ -40,41 +42,58 @@ def _files(paths: Sequence[Path]) -> Iterator[Path]:
             raise GironError(f"{path} holds no file that ends in {', '.join(SUFFIXES)}.")
 
 
-def _read(path: Path, columns: Columns, encoding: str) -> Iterator[Meeting]:
-    if path.suffix.lower() == ".json":
-        yield read_meeting(path)
-        return
+def read_text(path: Path, encoding: str) -> str:
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise GironError(f"{path} is a workbook: save it as CSV in UTF-8.")
     try:
-        text = read_source(path).decode(encoding).removeprefix("\ufeff")
+        return read_source(path).decode(encoding).removeprefix("\ufeff")
     except LookupError:
         raise GironError(f"There is no encoding named {encoding}.") from None
     except UnicodeError:
         raise GironError(f"{path} is not {encoding} text: name its --encoding, such as cp932 or utf-16.") from None
-    if path.suffix.lower() in (".jsonl", ".ndjson"):
-        yield from _json_lines(text, path, columns)
+
+
+def json_records(lines: Iterable[str], path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    """With their lines' numbers."""
+    for number, line in enumerate(lines, 1):
+        with _blamed(path, number):
+            if not isinstance(record := json.loads(line.strip() or "{}"), dict):
+                raise ValueError("it is no object")
+        yield number, record
+
+
+@contextmanager
+def _blamed(path: Path, line: int) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, TypeError, RecursionError) as error:
+        problem = first_problem(error) if isinstance(error, ValidationError) else error
+        raise GironError(f"{path}, line {line}, can't be used: {problem}.") from None
+
+
+def _read(path: Path, columns: Columns, encoding: str) -> Iterator[Meeting]:
+    if path.suffix.lower() == ".json":
+        yield read_meeting(path)
+    elif path.suffix.lower() in (".jsonl", ".ndjson"):
+        yield from _json_lines(read_text(path, encoding), path, columns)
     else:
-        yield from meetings_from_rows(table_rows(text, path, columns), path)
+        yield from meetings_from_rows(table_rows(read_text(path, encoding), path, columns), path)
 
 
 def _json_lines(text: str, path: Path, columns: Columns) -> Iterator[Meeting]:
     """A line is a meeting, a rated segment, or an utterance with the fields of a table's row."""
     rows: Rows = []
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        try:
-            record = json.loads(line.strip() or "{}")
-            if not isinstance(record, dict):
-                raise ValueError("it is no object")
+    for number, record in json_records(io.StringIO(text, newline=None), path):
+        with _blamed(path, number):
+            about = {"dialogue": record.get("meeting"), "generated": record.get("generated")}
+            if "utterances" not in record and about["generated"]:
+                raise ValueError("it is a rewrite of a plain text, and Giron's models learn from meetings")
             if "utterances" not in record:
                 rows.append((number, columns.fields(list(record), list(record.values()))))
             elif "segments" in record or not {"effectiveness", "level"} & record.keys():
-                yield Meeting.model_validate(record).but(dialogue=record.get("meeting"))
+                yield Meeting.model_validate(record).but(**about)
             else:
-                yield rated_meeting(record, record["utterances"]).but(dialogue=record.get("meeting"))
-        except (ValueError, TypeError, RecursionError) as error:
-            problem = first_problem(error) if isinstance(error, ValidationError) else error
-            raise GironError(f"{path}, line {number}, can't be used: {problem}.") from None
+                yield rated_meeting(record, record["utterances"]).but(**about)
     if any(fields for _, fields in rows):
         yield from meetings_from_rows(rows, path)
 

@@ -19,10 +19,11 @@ Rows = list[tuple[int, Fields]]  # with their lines' numbers
 _HEADINGS = {
     "dialogue": "dialog dialogue_id meeting meeting_id discussion 対話 対話id 議論",
     "speaker": "speaker_id 話者 話者id 発言者",
-    "text": "utterance transcript 発話 発話内容 発言 発言内容",
+    "text": "utterance transcript sentence body 本文 文章 テキスト 発話 発話内容 発言 発言内容",
     "start": "start_time 開始 開始時間 開始時刻",
     "end": "end_time 終了 終了時間 終了時刻",
     "role": "unit_label 役割",
+    "label": "category class ラベル カテゴリ カテゴリー 分類",  # of a plain text
     "id": "",
     "answers": "",
     "segment": "segment_id topic セグメント 話題",
@@ -46,6 +47,10 @@ _LABELS = {spelling: label for label, others in _SPELLINGS.items() for spelling 
 _NOTHING = ("", "na", "n/a", "nan", "null", "none", "-", "#n/a")
 _INHERITED = {"dialogue", "segment", "speaker"}
 _MOST_TITLE_ROWS = 20
+
+
+class MissingColumn(GironError):
+    pass
 
 
 def _key(text: str) -> str:
@@ -84,9 +89,9 @@ class Columns:
         }
 
 
-def table_rows(text: str, path: Path, columns: Columns) -> Rows:
-    """The heading is the first row that, with one of the usual separators, names the speaker and the text."""
-    needed = {"speaker", "text", *columns.given}
+def table_rows(text: str, path: Path, columns: Columns, fields: Sequence[str] = ("speaker", "text")) -> Rows:
+    """The heading is the first row that, with one of the usual separators, names those fields."""
+    needed = {*fields, *columns.given}
     nearest: set[str] = set()
     for above, separator in product(range(_MOST_TITLE_ROWS), ",\t;|"):
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
@@ -108,8 +113,8 @@ def table_rows(text: str, path: Path, columns: Columns) -> Rows:
             return rows
     field = min(needed - nearest)
     if field in columns.given:
-        raise GironError(f"{path} has no column {columns.given[field]}, which --column names for {field}.")
-    raise GironError(f"{path} has no column for {field}: name its heading with --column {field}=HEADING.")
+        raise MissingColumn(f"{path} has no column {columns.given[field]}, which --column names for {field}.")
+    raise MissingColumn(f"{path} has no column for {field}: name its heading with --column {field}=HEADING.")
 
 
 def meetings_from_rows(rows: Rows, path: Path) -> Iterator[Meeting]:
