@@ -60,7 +60,9 @@ def personas(
     out: Out,
     files: Annotated[
         list[Path] | None,
-        typer.Argument(help="Labelled meetings; or a table of text and label, or a folder or .tar.gz of label folders."),
+        typer.Argument(
+            help="Labelled meetings; or a table of text and label, or a folder or .tar.gz of label folders."
+        ),
     ] = None,
     data: Annotated[Path | None, typer.Option(help="Without files: the corpora, of which AMI is rewritten.")] = None,
     ami: Ami = None,

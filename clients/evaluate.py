@@ -10,6 +10,7 @@ from ..models.errors import GironError
 from ..models.folder import SHIPPED, load_text_weights
 from ..models.records import Granularity, Meeting
 from ..models.training.ami import Split, name_of, series
+from ..models.training.augment.origin import admitted
 from ..models.training.corpora import REAL, Corpora
 from ..models.training.course import OWN, Course, RememberingEncoder
 from ..models.training.effectiveness import train_effectiveness, train_preliminaries
@@ -80,21 +81,24 @@ def on_meetings(
 
 
 def cross_validate(
-    course: Course, meetings: list[Meeting], tasks: Collection[Task], topics: Granularity
+    course: Course, meetings: list[Meeting], generated: list[Meeting], tasks: Collection[Task], topics: Granularity
 ) -> tuple[list[Prediction], list[Fold]]:
-    """Scores each dialogue with models that went on learning from the others."""
+    """Scores each dialogue with models that went on learning from the others, and from what was generated."""
     predictions, folds = [], make_folds(map(name_of, meetings), MOST_FOLDS)
     for fold in course.track(folds, "Cross-validating"):
         learn, held = ([m for m in meetings if series(name_of(m)) in groups] for groups in (fold.train, fold.test))
         taught = replace(course, parts=dict(course.parts), track=lambda items, _: items)
-        train_onward(taught, learn, tasks, topics)
+        train_onward(taught, learn + admitted(generated, learn, held), tasks, topics)
         predictions += [p.model_copy(update={"fold": fold.number}) for p in on_meetings(taught, held, tasks, topics)]
     return predictions, folds
 
 
 def require_labels(meetings: list[Meeting], tasks: Collection[Task]) -> None:
     if not any(labelled_for(task, meetings) for task in tasks):
-        raise GironError(f"The files have no labels for {', '.join(tasks)}; a table's are named with --column.")
+        raise GironError(
+            f"The files have no labels for {', '.join(tasks)}. "
+            "A table's are named with --column, and generated items are never scored."
+        )
 
 
 def _judge(course: Course, source: str) -> Judge:

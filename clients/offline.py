@@ -41,10 +41,12 @@ def train(
     ] = None,
     encoder: Annotated[str | None, typer.Option(help="Another text encoder: a hub name or a folder.")] = None,
     topics: Topics = "fine",
+    mix: Mix = "all",
     column: Column = None,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Rebuild the models from the corpora, or go on from the shipped ones with your own labelled meetings."""
+    from ..models.training.augment.origin import apart
     from ..models.training.corpora import Corpora
     from ..models.training.labelled import read_labelled
     from ..models.training.run import TASKS, Task
@@ -53,7 +55,8 @@ def train(
     _refuse_both(files, {"--data": data, "--ami": ami, "--encoder": encoder, "--only voices": only == "voices"})
     tasks: list[Task] = [task for task in TASKS if only in (None, "text", task)]
     if files:
-        go_on(read_labelled(files, column or (), encoding), out, tasks, topics)
+        own, generated = apart(read_labelled(files, column or (), encoding), mix)
+        go_on(own, generated, out, tasks, topics)
     else:
         rebuild(Corpora(data, ami), out, tasks, encoder, voices=only in (None, "voices"))
     typer.echo(out)
@@ -77,10 +80,12 @@ def evaluate(
     ] = False,
     out: Run = None,
     topics: Topics = "fine",
+    mix: Mix = "all",
     column: Column = None,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Score roles, answers, topics and effectiveness on the corpora, or on your own labelled meetings."""
+    from ..models.training.augment.origin import apart
     from ..models.training.corpora import Corpora
     from ..models.training.labelled import read_labelled
     from ..models.training.predictions import prepare_run, save_run
@@ -90,7 +95,8 @@ def evaluate(
 
     _refuse_both(files, {"--data": data, "--ami": ami})
     tasks: list[Task] = [task for task in TASKS if only in (None, task)]
-    meetings, corpora = read_labelled(files or (), column or (), encoding), Corpora(data, ami)
+    meetings, generated = apart(read_labelled(files or (), column or (), encoding), mix)
+    corpora = Corpora(data, ami)
     if files:
         scoring.require_labels(meetings, tasks)
     elif cross_validate and "effectiveness" not in tasks:
@@ -99,7 +105,7 @@ def evaluate(
         prepare_run(out)
     course, folds = scoring.open_course(models), []
     if cross_validate and files:
-        predictions, folds = scoring.cross_validate(course, meetings, tasks, topics)
+        predictions, folds = scoring.cross_validate(course, meetings, generated, tasks, topics)
     elif cross_validate:
         predictions, folds = scoring.on_unseen_sources(course, corpora, split)
     elif files:
@@ -113,7 +119,10 @@ def evaluate(
 
 @app.command()
 def reproduce(
-    paper: Annotated[Literal["roles", "effectiveness"], typer.Argument(help="Which paper's systems.")],
+    paper: Annotated[
+        Literal["roles", "effectiveness", "augmentation", "personas", "rare-roles"],
+        typer.Argument(help="Which experiment."),
+    ],
     files: Files = None,
     data: Data = None,
     ami: Ami = None,
@@ -137,21 +146,31 @@ def reproduce(
     """Train and score a paper's systems by cross-validation, and print its figures beside ours."""
     from dataclasses import replace
 
+    from ..models.training.augment.origin import apart
+    from ..models.training.augment.texts import read_texts
     from ..models.training.corpora import Corpora
     from ..models.training.labelled import read_labelled
     from ..models.training.papers.setup import FULL, QUICK
+    from . import reproduce as running
     from .evaluate import require_labels
-    from .reproduce import reproduce as run
 
-    meetings = read_labelled(files or (), column or (), encoding)
+    corpora, task = Corpora(data, ami), "roles" if "roles" in paper else "effectiveness"
+    own, generated = apart(read_labelled(files if files and paper != "personas" else (), column or (), encoding))
     setup = (FULL if full else QUICK)[paper]
-    if files:
-        require_labels(meetings, [paper])
+    if own or (generated and paper == task):
+        require_labels(own, [task])
         setup = replace(setup, folds=max(setup.folds, FULL["effectiveness"].folds))
     given = {"backbone": backbone, "dialogue_backbone": dialogue_backbone, "translator": translator, "layers": layers}
     given |= {"first_acts": first_acts, "epochs": epochs, "folds": folds, "repeats": repeats, "items": items}
     setup = replace(setup, **{name: None if v == "none" else v for name, v in given.items() if v is not None})
-    typer.echo(run(paper, meetings, Corpora(data, ami), setup, cola, out), nl=False)
+    if paper == "personas":
+        texts = read_texts(files, "texts", column or (), encoding) if files else []
+        texts += read_texts([corpora.livedoor()], "texts", (), "utf-8") if all(text.origin for text in texts) else []
+        typer.echo(running.reproduce_personas(texts, setup, out), nl=False)
+    elif paper == task:
+        typer.echo(running.reproduce(task, own, corpora, setup, cola, out), nl=False)
+    else:
+        typer.echo(running.reproduce_augmentation(task, own, generated, corpora, setup, out), nl=False)
 
 
 @app.command()

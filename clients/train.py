@@ -36,20 +36,23 @@ def rebuild(corpora: Corpora, out: Path, tasks: Collection[Task], encoder: str |
     _write(out, parts, model_card(parts, trained, method, scores))
 
 
-def go_on(meetings: list[Meeting], out: Path, tasks: Collection[Task], topics: Granularity) -> None:
+def go_on(
+    meetings: list[Meeting], generated: list[Meeting], out: Path, tasks: Collection[Task], topics: Granularity
+) -> None:
     """Always from the shipped text models, so that a second run does not count the same meetings twice."""
-    require_labels(meetings, tasks)
+    require_labels(meetings + generated, tasks)
     out.mkdir(parents=True, exist_ok=True)
     course, parts = open_course(None), _present(out)
     if parts["roles"].settings["encoder"] != course.encoder.name:
         raise GironError(f"{out} holds models for another encoder; choose another --out.")
-    before = report(on_meetings(course, meetings, tasks, topics), details=False)
-    scores = f"The shipped models on these meetings:\n\n{before}"
-    method = "One dialogue is too few to score the new models on talk that they have not seen."
-    if (dialogues := len({series(name_of(meeting)) for meeting in meetings})) > 1:
+    method, scores = "None: generated items are never scored.", ""
+    if before := on_meetings(course, meetings, tasks, topics):
+        scores = f"The shipped models on these meetings:\n\n{report(before, details=False)}"
+        method = "One dialogue is too few to score the new models on talk that they have not seen."
+    if before and (dialogues := len({series(name_of(meeting)) for meeting in meetings})) > 1:
         method = f"Over {min(dialogues, MOST_FOLDS)} folds, each dialogue scored by models that have not seen it:"
-        scores = f"{report(cross_validate(course, meetings, tasks, topics)[0], details=False)}\n{scores}"
-    trained = train_onward(course, meetings, tasks, topics)
+        scores = f"{report(cross_validate(course, meetings, generated, tasks, topics)[0], details=False)}\n{scores}"
+    trained = train_onward(course, meetings + generated, tasks, topics)
     parts |= {part: course.parts[part] for part in trained}
     _write(out, parts, model_card(parts, trained, method, scores))
 

@@ -16,6 +16,7 @@ from ..records import DIMENSIONS, THRESHOLDS, Effectiveness, Segment
 from ..segment_features import digest, segment_features, term_buckets
 from ..text import Line
 from .ami import name_of, series
+from .augment.origin import Origin, may_teach, origin_of, whole
 from .copies import as_heard
 from .course import Course, Sources
 from .fitting import Arrays, Examples, Recipe, squared, yes_or_no
@@ -34,6 +35,8 @@ class _Stretch(NamedTuple):
     weight: float
     group: str
     is_copy: bool
+    whole: str
+    origin: Origin | None
 
 
 def train_effectiveness(course: Course, sources: Sources) -> Weights:
@@ -46,11 +49,9 @@ def train_effectiveness(course: Course, sources: Sources) -> Weights:
         examples.add(segment_features([digest(line, fixed) for line in stretch.lines], fixed), *stretch[1:3])
     plain = {"thresholds": THRESHOLDS, "slope": 1, "offset": 0, "sharpness": 2}
     settings = course.parts["effectiveness"].settings if start else plain
-    originals = np.array([not stretch.is_copy for stretch in rated])
-    groups = [stretch.group for stretch in rated]
-    if originals.sum() >= FEWEST_TO_CALIBRATE and len(set(groups)) > 1:
+    originals = np.array([not stretch.is_copy and not stretch.origin for stretch in rated])
+    if originals.sum() >= FEWEST_TO_CALIBRATE and (folds := list(_folds(rated))):
         found = np.zeros(len(rated))
-        folds = list(GroupKFold(min(FOLDS, len(set(groups)))).split(groups, groups=groups))
         for learn, held in course.track(folds, "Effectiveness, calibrating"):
             weights = Weights(examples.subset(learn).fit(RECIPE, start), {})
             found[held] = apply(weights, examples.subset(held).features)[:, 0]
@@ -72,15 +73,27 @@ def train_preliminaries(course: Course, sources: Sources) -> Weights:
     return Weights(examples.fit(PRELIMINARY_RECIPE, course.start("preliminaries")), {})
 
 
+def _folds(rated: Sequence[_Stretch]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The rows to learn from, and those held out. Generated ones are never held out."""
+    real = np.flatnonzero([not stretch.origin for stretch in rated])
+    groups = [rated[row].group for row in real.tolist()]
+    if (count := min(FOLDS, len(set(groups)))) > 1:
+        for learn, held in GroupKFold(count).split(real, groups=groups):
+            wholes = ([rated[row].whole for row in real[side]] for side in (learn, held))
+            yield np.r_[real[learn], np.flatnonzero(may_teach((s.origin for s in rated), *wholes))], real[held]
+
+
 def _rated(course: Course, sources: Sources) -> Iterator[_Stretch]:
     for _, meeting in course.meetings(sources, "Effectiveness"):
         heard = [as_heard(utterance, course.random) for utterance in meeting.utterances]
-        group = series(name_of(meeting))
+        group, about = series(name_of(meeting)), (whole(meeting), origin_of(meeting))
         for is_copy, lines in enumerate(map(course.encoder.read, (meeting.utterances, heard))):
             for segment in meeting.segments:
                 if target := _target(segment.effectiveness):
                     parts = stretches(_of(segment, lines))
-                    yield from (_Stretch(part, target, 0.5 / len(parts), group, bool(is_copy)) for part in parts)
+                    yield from (
+                        _Stretch(part, target, 0.5 / len(parts), group, bool(is_copy), *about) for part in parts
+                    )
 
 
 def _of(segment: Segment, lines: list[Line]) -> list[Line]:

@@ -67,7 +67,7 @@ class Examples:
         def tensor(values: object) -> torch.Tensor:
             return torch.tensor(np.asarray(values, np.float32), device=device)
 
-        used, terms = _term_matrix(self.features)
+        used, terms = term_matrix(self.features)
         dense, context = (np.stack([getattr(e, part) for e in self.features]) for part in ("dense", "context"))
         centres = dense.mean(axis=0), context.mean(axis=0)  # Centred values converge sooner.
         first = _centred(start, centres, 1) if start else _fresh(recipe, centres, len(self.targets[0]))
@@ -119,7 +119,7 @@ def _centred(arrays: Arrays, centres: tuple[np.ndarray, np.ndarray], sign: int) 
     return moved
 
 
-def _term_matrix(examples: Sequence[Features]) -> tuple[np.ndarray, sparse.csr_matrix]:
+def term_matrix(examples: Sequence[Features]) -> tuple[np.ndarray, sparse.csr_matrix]:
     """The buckets that occur, and (examples, those buckets)."""
     rows = np.repeat(np.arange(len(examples)), [len(example.buckets) for example in examples])
     used, columns = np.unique(np.fromiter((b for e in examples for b in e.buckets), int), return_inverse=True)

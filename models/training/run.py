@@ -11,6 +11,7 @@ from ..folder import Weights
 from ..records import QUESTIONS, Granularity, Meeting
 from ..substance import telling
 from .answers import train_answers
+from .augment.origin import apart
 from .corpora import Corpora
 from .course import OWN, Course, Sources
 from .effectiveness import train_effectiveness, train_preliminaries
@@ -54,11 +55,15 @@ def train_onward(course: Course, meetings: list[Meeting], tasks: Collection[Task
         "preliminaries": (train_preliminaries, meetings if opening and "effectiveness" in tasks else []),
     }
     onward = replace(course, onward=True)
-    return _follow(onward, {part: (trainer, {OWN: data}) for part, (trainer, data) in plan.items() if data})
+    return _follow(onward, {part: (trainer, _by_origin(data)) for part, (trainer, data) in plan.items() if data})
 
 
 def labelled_for(task: Task, meetings: list[Meeting]) -> list[Meeting]:
     return [meeting for meeting in meetings if _has_labels(task, meeting)]
+
+
+def _by_origin(meetings: list[Meeting]) -> Sources:
+    return {name: own for name, own in zip((OWN, "your generated items"), apart(meetings), strict=True) if own}
 
 
 def _has_labels(task: Task, meeting: Meeting) -> bool:

@@ -12,7 +12,9 @@ _THOUGHTS = re.compile(r"\A.*?</think>", re.S)
 _FENCED = re.compile(r"```[^\n`]*\n(.*?)(?:```|\Z)", re.S)
 _BULLET = r"(?:[-*•・●]|[(（]?\d{1,3}[.)）．、:：]|[①-⑳])"
 _ITEM = re.compile(rf"\s*{_BULLET}\s*(.+)")
-_SPOKEN = re.compile(rf"\s*(?:{_BULLET}\s*)?[*_【\[]*([^:：「*】\]\n]{{1,40}}?)[*_\s]*(?:[】\]]?[:：]|[】\]]|(?=「))\**\s*(.+)")
+_SPOKEN = re.compile(
+    rf"\s*(?:{_BULLET}\s*)?[*_【\[]*([^:：「*】\]\n]{{1,40}}?)[*_\s]*(?:[】\]]?[:：]|[】\]]|(?=「))\**\s*(.+)"
+)
 _TITLES = re.compile(r"^(?:speaker|person|participant|話者|参加者) ?| ?(?:さん|くん|君)$| ?\(.*\)$")
 _QUOTES = {'"': '"', "“": "”", "「": "」", "『": "』"}
 _REFUSAL = re.compile(
@@ -47,7 +49,9 @@ def as_list(reply: str) -> list[str]:
     body = _body(reply)
     items = [found[1] for line in body.splitlines() if (found := _ITEM.match(line))]
     with suppress(ValueError, RecursionError):
-        items = items or [item for item in json.loads(body[body.index("[") : body.rindex("]") + 1]) if type(item) is str]
+        items = items or [
+            item for item in json.loads(body[body.index("[") : body.rindex("]") + 1]) if type(item) is str
+        ]
     items = items or [line for line in body.splitlines() if not line.rstrip().endswith((":", "：", "。", "!"))]
     return list(dict.fromkeys(filter(has_words, (_unquoted(item.replace("**", "")) for item in items))))
 
@@ -73,7 +77,9 @@ def require_language(text: str, language: Language) -> None:
     letters = [letter for letter in normalise(text) if letter.isalpha()]
     if language == "ja":
         kana = sum("ぁ" <= letter <= "ヿ" for letter in letters)
-        fits = sum(map(is_japanese, letters)) >= 0.25 * len(letters) and (kana >= 0.1 * len(letters) or len(letters) < 8)
+        fits = sum(map(is_japanese, letters)) >= 0.25 * len(letters) and (
+            kana >= 0.1 * len(letters) or len(letters) < 8
+        )
     else:
         words = re.findall(r"[a-z]+", text.lower())
         common = {"the", "a", "and", "to", "of", "is", "it", "i", "we", "you", "that", "in", "or", "for"}

@@ -43,7 +43,11 @@ def by_label(texts: Sequence[Text]) -> dict[str, list[Text]]:
 
 
 def rewrite_jobs(
-    texts: Sequence[Text], personas: Personas, labels: Sequence[str] = (), each: int | None = None, size: int | None = None
+    texts: Sequence[Text],
+    personas: Personas,
+    labels: Sequence[str] = (),
+    each: int | None = None,
+    size: int | None = None,
 ) -> Iterator[Job]:
     """With `each`, so many texts of a label are rewritten for every persona. Else each label is filled up to `size`, or
     to the largest one's, and the control comes on top: once for each source."""
@@ -98,7 +102,10 @@ def _read(reply: str, source: Text, language: Language) -> Item:
         utterance.model_dump(include={"speaker", "start", "end", "text"}, exclude_none=True)
         for utterance in source.meeting.utterances[max(0, first - CONTEXT) : first + 1]
     )
-    return {"language": language, "utterances": [*before, last | {"text": " ".join(text.split()), "role": source.label}]}
+    return {
+        "language": language,
+        "utterances": [*before, last | {"text": " ".join(text.split()), "role": source.label}],
+    }
 
 
 def _require_length(text: str, source: Text) -> None:

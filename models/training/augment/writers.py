@@ -119,9 +119,13 @@ class Endpoint:
         except openai.APIStatusError as error:
             advice = {401: "GIRON_LLM_KEY", 403: "GIRON_LLM_KEY", 404: "GIRON_LLM_URL and GIRON_LLM_MODEL"}
             if error.status_code in advice:
-                raise GironError(f"{self._host} answers {error.status_code}; check {advice[error.status_code]}.") from None
+                raise GironError(
+                    f"{self._host} answers {error.status_code}; check {advice[error.status_code]}."
+                ) from None
             said = error.body.get("message") if isinstance(error.body, dict) and error.status_code < 500 else None
-            fault = "rate limit" if error.status_code == 429 else f"error {error.status_code} {said or ''}"[:160].strip()
+            fault = (
+                "rate limit" if error.status_code == 429 else f"error {error.status_code} {said or ''}"[:160].strip()
+            )
         except (AttributeError, IndexError, TypeError, ValueError):  # The client does not check what it is sent.
             fault = "not a chat completion"
         return Reply(id=request.id, fault=fault, came=False)
@@ -147,7 +151,12 @@ class Local:
         inputs = tokenizer.apply_chat_template(
             chats, add_generation_prompt=True, padding=True, return_tensors="pt", return_dict=True
         ).to(model.device)
-        sampling = {"do_sample": True, "temperature": TEMPERATURE, "top_p": 0.95, "pad_token_id": tokenizer.pad_token_id}
+        sampling = {
+            "do_sample": True,
+            "temperature": TEMPERATURE,
+            "top_p": 0.95,
+            "pad_token_id": tokenizer.pad_token_id,
+        }
         rows = model.generate(**inputs, max_new_tokens=max(request.tokens for request in requests), **sampling)
         ends = model.generation_config.eos_token_id
         ends = {tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
@@ -173,7 +182,9 @@ class Local:
         folder, device = located(self.model, (*TRANSFORMERS_FILES, "*.jinja")), torch_device()
         try:
             tokenizer: Any = AutoTokenizer.from_pretrained(folder, padding_side="left")
-            model: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32 if device == "cpu" else "auto")
+            model: Any = AutoModelForCausalLM.from_pretrained(
+                folder, dtype=torch.float32 if device == "cpu" else "auto"
+            )
         except (OSError, ValueError) as error:
             raise GironError(f"{self.model} can't be loaded as a chat model ({str(error).splitlines()[0]}).") from None
         if not tokenizer.chat_template:
