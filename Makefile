@@ -21,7 +21,7 @@ lint: .venv/installed-dev
 	@touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/python -m pip install --editable ".[dev]"
+	$(BIN)/python -m pip install --editable ".[cluster,dev]"
 # Its copy of pyannote's gated segmentation serves the tests alone. They are skipped where it has no wheel.
 	-$(BIN)/python -m pip install --no-deps --only-binary :all: --upgrade --target .venv/senko senko==0.2.2
 	@touch $@

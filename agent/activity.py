@@ -24,10 +24,10 @@ def runs(flags: np.ndarray) -> np.ndarray:
 
 
 class Activity:
-    def __init__(self, detector: Detector) -> None:
+    def __init__(self, detector: Detector, start: float = 0.0) -> None:
         self._detector = detector
         self._state = ActivityState()
-        self._first = 0  # the first frame held
+        self._first = round(start / STEP)  # the first frame held
         self._samples = SILENCE
         self._chances = SILENCE
         self._voiced = self._loud = self._far = self._speech = np.zeros(0, bool)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from ..models.records import Caution, Language, Segment, Turn, Utterance, Word
+from ..models.records import Caution, Cue, Language, Segment, Speaker, Turn, Utterance, Word
 
 
 class _Event(BaseModel):
@@ -76,7 +76,49 @@ class Ended(_Event):
     type: Literal["ended"] = "ended"
 
 
+class SpeakerEvent(_Event):
+    type: Literal["speaker"] = "speaker"
+    speaker: Speaker
+
+
+class CueEvent(_Event):
+    type: Literal["cue"] = "cue"
+    cue: Cue
+
+
+class Corrected(_Event):
+    """Follows the records that a person's correction changed."""
+
+    type: Literal["corrected"] = "corrected"
+    removed: list[str] = []  # ids of segments
+
+
+class State(_Event):
+    """Until the first, audio is live and is analysed as it comes."""
+
+    type: Literal["state"] = "state"
+    audio: Literal["live", "paused", "lost", "no_space", "complete"] = "live"
+    deferred: bool = False  # The analysis waits for a free place.
+    done: float | None = None  # the share of uploaded files that is analysed
+
+
+class Consent(_Event):
+    type: Literal["consent"] = "consent"
+    notice: str
+    at: str
+    by: Literal["owner", "link"]
+
+
+class Schedule(_Event):
+    """A class's start and end, which its recorders follow. Times are the server's, in seconds since 1970."""
+
+    type: Literal["schedule"] = "schedule"
+    started: float
+    until: float | None = None
+    over: bool = False
+
+
 Event = (
-    About | Words | Provisional | UtteranceEvent | SegmentEvent | Turns | WarningEvent | Progress | Ack | Error | Ended
-)
+    About | Words | Provisional | UtteranceEvent | SegmentEvent | Turns | SpeakerEvent | CueEvent | WarningEvent
+) | (Corrected | Consent | Schedule | State | Progress | Ack | Error | Ended)
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from ..models.records import CLAIMS, QUESTIONS, Meeting, Turn
+from ..models.records import CLAIMS, QUESTIONS, Meeting, Turn, Utterance
 
+COUNTS = ("turns", "claims", "questions", "answers", "interruptions")
 BREATH = 0.5  # seconds. A shorter silence does not end a spell of talk.
 CUT_IN = 0.3  # A shorter overlap is ordinary turn-taking.
 HELD = 1.0  # The other had the floor this long before, and the one who cuts in keeps it this long after.
@@ -14,11 +15,11 @@ HELD = 1.0  # The other had the floor this long before, and the one who cuts in 
 def with_figures(meeting: Meeting) -> Meeting:
     """A figure is null where the meeting lacks the times or links that it needs."""
     utterances = meeting.utterances
-    speakers = dict.fromkeys(record.speaker for record in [*utterances, *meeting.turns])
+    speakers, excluded = meeting.names, {speaker.id for speaker in meeting.speaker_info if speaker.excluded}
     seconds: dict[str, float] = dict.fromkeys(speakers, 0.0)
     for turn in _joined(meeting.turns, 0):
         seconds[turn.speaker] += turn.end - turn.start
-    floor = (u.speaker for u in utterances if u.role != "other" or len(u.text.encode()) > 25)  # no backchannels
+    floor = (u.speaker for u in utterances if takes_floor(u))
     counts = {
         "turns": Counter(speaker for speaker, _ in groupby(floor)),
         "questions": Counter(u.speaker for u in utterances if u.role in QUESTIONS),
@@ -34,8 +35,29 @@ def with_figures(meeting: Meeting) -> Meeting:
         | {name: counted[speaker] for name, counted in counts.items()}
         | unknown
         for speaker in speakers
+        if speaker not in excluded
     ]
     return meeting.but(figures=figures)
+
+
+def takes_floor(utterance: Utterance) -> bool:
+    """A backchannel does not."""
+    return utterance.role != "other" or len(utterance.text.encode()) > 25
+
+
+def shares(meeting: Meeting) -> dict[str, float]:
+    """Of the talk of those who count: by time or, where there are no times, by the length of the text."""
+    amounts = {row["speaker"]: row["talk_time"] or 0 for row in getattr(meeting, "figures", [])}
+    for utterance in meeting.utterances if not any(amounts.values()) else ():
+        if utterance.speaker in amounts:
+            amounts[utterance.speaker] += len(utterance.text)
+    return {speaker: amount / (sum(amounts.values()) or 1) for speaker, amount in amounts.items()}
+
+
+def replies(meeting: Meeting) -> Counter[tuple[str, str]]:
+    """How often the first of each pair answered the second."""
+    askers = {utterance.id: utterance.speaker for utterance in meeting.utterances}
+    return Counter((u.speaker, askers[u.answers]) for u in meeting.utterances if u.answers in askers)
 
 
 def _joined(turns: list[Turn], gap: float) -> list[Turn]:

@@ -35,6 +35,11 @@ class Monitor:
         """On the audibility of new utterances, so that no score is given while a warning lasts."""
         return round(POOR - 0.01, 2) if self._open else 1.0
 
+    def resume(self, warnings: list[Caution], words: list[Word]) -> None:
+        self._count = len(warnings)
+        self._open = next((warning for warning in warnings if warning.end is None), None)
+        self._recent.extend((word.start, word.confidence) for word in words[-RECENT:])
+
     def hear(self, words: list[Word], speech: float, now: float) -> Caution | None:
         """Takes the final words up to `now` and the seconds of speech they came from. Returns a changed warning."""
         self._recent.extend((word.start, word.confidence) for word in words)

@@ -28,6 +28,12 @@ class Labeller:
         self._models.roles.label([*self._context, *lines], len(self._context))
         return Labelled([self._settle(*pair) for pair in zip(utterances, lines, strict=True)], lines)
 
+    def recall(self, utterances: list[Utterance]) -> Labelled:
+        """Likewise, but those that have a role keep it."""
+        found = self.label([u.but(corrected=[*u.corrected, "role"]) for u in utterances])
+        kept = [new.but(corrected=old.corrected) for old, new in zip(utterances, found.utterances, strict=True)]
+        return Labelled(kept, found.lines)
+
     def _settle(self, utterance: Utterance, line: Line) -> Utterance:
         fixed = utterance.role if "role" in utterance.corrected else None
         if fixed := fixed or (None if line.words else "other"):

@@ -1,5 +1,8 @@
 """Topic segments: finds their boundaries as utterances arrive, and gives each a title and a score."""
 
+from collections.abc import Iterable
+from itertools import count
+
 from ..models.bundle import TextModels
 from ..models.effectiveness import is_too_short
 from ..models.preliminaries import are_preliminaries
@@ -7,6 +10,16 @@ from ..models.records import Granularity, Segment
 from ..models.text import Line
 from .quality import is_poor
 from .titles import Titler
+
+
+def open_from(segments: Iterable[Segment]) -> int:
+    """The index of the first utterance that is in no final segment."""
+    return max((segment.last + 1 for segment in segments if segment.final), default=0)
+
+
+def next_number(segments: Iterable[Segment]) -> int:
+    """For an id that none of them has."""
+    return 1 + max((int(segment.id[1:]) for segment in segments if segment.id[1:].isdecimal()), default=0)
 
 
 class Segmenter:
@@ -19,7 +32,15 @@ class Segmenter:
         self._dropped = 0  # lines before them
         self._open = 0  # where in them the open segment starts
         self._judged = 0
-        self._closed = 0
+        self._numbers = count(1)
+        self._id = f"s{next(self._numbers)}"  # of the open segment
+
+    def resume(self, segments: list[Segment], lines: list[Line], first: int, settled: int) -> None:
+        """Goes on after these segments. `lines` start at index `first`, and no cut will be made up to `settled`."""
+        self._numbers = count(next_number(segments))
+        self._id = next((s.id for s in segments if not s.final), None) or f"s{next(self._numbers)}"
+        self._lines, self._dropped, self._open = lines, first, open_from(segments) - first
+        self._judged = max(self._open, settled + 1 - first)
 
     def add(self, lines: list[Line], *, last: bool = False) -> list[Segment]:
         """The segments that have closed."""
@@ -66,10 +87,10 @@ class Segmenter:
 
     def _segment(self, after: int, *, final: bool) -> Segment:
         first, last = self._dropped + self._open, self._dropped + after - 1
-        segment = Segment(id=f"s{self._closed + 1}", first=first, last=last, final=final)
+        segment = Segment(id=self._id, first=first, last=last, final=final)
         return self.describe(segment, self._lines[self._open : after])
 
     def _close(self, after: int) -> Segment:
         segment = self._segment(after, final=True)
-        self._open, self._closed = after, self._closed + 1
+        self._open, self._id = after, f"s{next(self._numbers)}"
         return segment

@@ -42,6 +42,9 @@ class Slotter:
         self._done = 0  # Slots cover all speech before this frame.
         self._last = -1  # the last frame of whoever held the floor
 
+    def skip_to(self, time: float) -> None:
+        self._done = round(time / STEP)
+
     @property
     def needs_audio_from(self) -> float:
         return (self._done - FULL_CHUNK) * STEP

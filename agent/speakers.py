@@ -5,12 +5,13 @@ a few older ones of each speaker so that someone who returns keeps their label.
 """
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
-from itertools import count
+from dataclasses import dataclass, replace
+from itertools import count, product
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from ..models.activity import FRAME
 from ..models.audio import Floats
 from ..models.records import Turn
 from ..models.tracks import Tracker
@@ -18,7 +19,7 @@ from ..models.voices import Embedder
 from .activity import Activity
 from .clustering import Voices, assign, cluster
 from .events import Turns
-from .slots import Slot, Slotter
+from .slots import FULL_WINDOW, SAME_VOICE, SLOT, Slot, Slotter
 
 TURN_GAP = 1.2  # A shorter pause lies within a turn, unless someone else speaks in it.
 TURN_MARGIN = 0.12  # Without a tracker, speech starts a little before it is detected.
@@ -48,6 +49,7 @@ class Diarizer:
         self._kept: dict[int, list[_Heard]] = {}
         self._centres: dict[int, Floats] = {}
         self._turns: dict[str, Turn] = {}
+        self._former: list[Turn] = []
         self._unclustered = 0
         self.revisable_from = 0.0  # Earlier labels are fixed.
 
@@ -59,10 +61,26 @@ class Diarizer:
     def is_due(self) -> bool:
         return self._slotter.is_due
 
+    def resume(self, turns: list[Turn], since: float, voices: dict[str, Floats]) -> None:
+        """Goes on after these turns. Those from `since` on are found again. `voices` has each label's earlier talk."""
+        self._numbers = count(1 + max((int(turn.id[1:]) for turn in turns), default=0))
+        self._turns = {turn.id: turn for turn in turns if turn.start >= since}
+        self._former, self.revisable_from = list(self._turns.values()), since
+        self._slotter.skip_to(since)
+        size, step = FULL_WINDOW * FRAME, SLOT * FRAME
+        for speaker, audio in voices.items():
+            windows = [audio[first : first + size] for first in range(0, len(audio) - size + 1, step)][-KEPT:]
+            kept = self._embed([(Slot(0, 0, 1, SAME_VOICE if n else 0, False), w) for n, w in enumerate(windows)])
+            self._kept[int(speaker[1:])] = [replace(slot, speaker=int(speaker[1:])) for slot in kept]
+
     def advance(self, *, flush: bool) -> Turns | None:
         """Takes in the speech heard since the last call, and returns the turns that changed."""
         heard = self._embed(self._slotter.cut(flush=flush))
         fresh = [slot for slot in heard if not slot.aside]
+        for slot, turn in product(fresh, self._former):  # so that each voice keeps its label
+            if turn.start <= (slot.start + slot.end) / 2 <= turn.end:
+                slot.speaker = int(turn.speaker[1:])
+        self._former = []
         self._slots += fresh
         self._asides += [slot for slot in heard if slot.aside]
         self._unclustered += len(fresh)

@@ -19,6 +19,11 @@ class Cutter:
         self._words: list[Word] = []
         self._final_at: list[float] = []
 
+    @property
+    def is_waiting(self) -> bool:
+        """Whether it holds words that are in no utterance yet."""
+        return bool(self._words)
+
     def cut(self, words: list[Word], language: Language, *, now: float, settled: float) -> list[Utterance]:
         """The utterances that are complete, given that no word will come before `settled`."""
         self._words += words

@@ -51,6 +51,14 @@ class Transcriber:
     def needs_audio_from(self) -> float:
         return self.settled - OVERLAP
 
+    def resume(self, words: list[Word], language: Language | None) -> None:
+        """Goes on after these final words. The language is detected further only if they are few."""
+        if words:
+            self.settled = self._decoded = words[-1].end
+            self._recent = [word for word in words if word.start >= self.settled - OVERLAP]
+        if language and self._odds is not None:
+            self.language, self._odds = language, None if len(words) > 20 else 0.0
+
     def advance(self, supply: Supply) -> list[Word]:
         """The words that have become final."""
         plan, holding = self._plan(supply)

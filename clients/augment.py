@@ -79,7 +79,7 @@ def personas(
         int | None, typer.Option(min=1, help="Instead of filling, rewrite so many of each class for every persona.")
     ] = None,
     column: Column = None,
-    encoding: Encoding = "utf-8",
+    encoding: Encoding = None,
     dry_run: DryRun = False,
     prompts: Prompts = None,
     replies: Replies = None,
@@ -106,7 +106,7 @@ def report(
     data: Annotated[Path | None, typer.Option(help="Without files: the corpora.")] = None,
     ami: Ami = None,
     column: Column = None,
-    encoding: Encoding = "utf-8",
+    encoding: Encoding = None,
 ) -> None:
     """Show on one page whether generated items are varied, keep their labels, and can stand in for real ones."""
     from ..models.errors import GironError

@@ -19,6 +19,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
+MOST_ON_RAY = 200  # meetings that a gateway analyses at a time
+
 Language = Annotated[
     Literal["en", "ja"] | None, typer.Option(case_sensitive=False, help="Detected from the talk if not given.")
 ]
@@ -44,6 +46,11 @@ Embedding = Annotated[
 ]
 Speakers = Annotated[int | None, typer.Option(help="How many people speak. Counted if not given.")]
 Terms = Annotated[list[str] | None, typer.Option(help="Names and terms to expect, with commas between them.")]
+Theme = Annotated[str, typer.Option(help="What is to be discussed, for the cue on drifting from it.")]
+Minutes = Annotated[float | None, typer.Option(help="The time limit, for the cue on concluding.")]
+Ray = Annotated[str | None, typer.Option(envvar="GIRON_RAY", help="Run the models on Ray: its address, or local.")]
+Replicas = Annotated[str | None, typer.Option(help="Of each model on Ray: a number, or a range such as 1-8.")]
+GpuShare = Annotated[float | None, typer.Option(min=0, max=1, help="Of a GPU, for each replica of Whisper on Ray.")]
 Server = Annotated[str | None, typer.Option(envvar="GIRON_SERVER", help="The address that giron serve printed.")]
 Speed = Annotated[float, typer.Option(min=0, help="1 is real time, and 0 as fast as possible.")]
 
@@ -68,8 +75,28 @@ def demo(
 
 @app.command()
 def serve(
-    host: Annotated[str, typer.Option(help="The default is reachable from this machine alone.")] = "127.0.0.1",
+    host: Annotated[str | None, typer.Option(help="By default 127.0.0.1, or with --https every address.")] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8765,
+    https: Annotated[bool, typer.Option("--https", help="Let phones join, by HTTPS on the next port.")] = False,
+    certificate: Annotated[Path | None, typer.Option(help="Your own for --https, as PEM, instead of Giron's.")] = None,
+    key: Annotated[Path | None, typer.Option(help="That certificate's key, if it is in another file.")] = None,
+    allow_host: Annotated[
+        list[str] | None, typer.Option(envvar="GIRON_ALLOW_HOST", help="A name under which it is reached. Repeatable.")
+    ] = None,
+    keep_audio: Annotated[
+        bool,
+        typer.Option(envvar="GIRON_KEEP_AUDIO", help="Otherwise a meeting's audio is deleted once it is analysed."),
+    ] = True,
+    keep_days: Annotated[
+        float | None, typer.Option(envvar="GIRON_KEEP_DAYS", min=0, help="Delete meetings and classes after this.")
+    ] = None,
+    wait: Annotated[float, typer.Option(min=0, help="Seconds that a meeting waits for a lost client.")] = 600,
+    live: Annotated[int | None, typer.Option(min=1, help="Meetings analysed at a time; two for each core.")] = None,
+    database: Annotated[str | None, typer.Option(envvar="GIRON_DATABASE", help="A PostgreSQL URL.")] = None,
+    ray: Ray = None,
+    replicas: Replicas = None,
+    gpu_share: GpuShare = None,
+    json_logs: Annotated[bool, typer.Option("--json-logs", help="Log a JSON object on each line.")] = False,
     models: Models = None,
     whisper: Whisper = None,
     engine: Engine = None,
@@ -78,9 +105,18 @@ def serve(
 ) -> None:
     """Run the server and its page."""
     from ..models.bundle import Choice
+    from ..server.options import Options
     from . import hosting
+    from .loading import models_for
 
-    hosting.host(hosting.bind(host, port), Choice(models, whisper, engine, segmentation, embedding))
+    if json_logs:
+        hosting.log_as_json()
+    hosts, https = tuple(name.lower() for name in allow_host or ()), https or bool(certificate)
+    listener = hosting.bind(host or ("0.0.0.0" if https else "127.0.0.1"), port)
+    secure = hosting.secured(listener, port and port + 1, hosts, certificate, key) if https else (None, None)
+    options = Options(keep_audio, keep_days, wait, live or (MOST_ON_RAY if ray else None), hosts, database)
+    chosen = models_for(Choice(models, whisper, engine, segmentation, embedding), ray, replicas, gpu_share)
+    hosting.host(listener, chosen, options, *secure)
 
 
 @app.command()
@@ -91,6 +127,8 @@ def replay(
     topics: Topics = "fine",
     speakers: Speakers = None,
     terms: Terms = None,
+    theme: Theme = "",
+    minutes: Minutes = None,
     server: Server = None,
 ) -> None:
     """Stream a recording to a server and show the feedback."""
@@ -102,7 +140,15 @@ def replay(
     with Recording(file) as recording, stop_on_interrupt() as stop:
         name = os.fsencode(file.name).decode(errors="replace")
         events = Client(server).stream(
-            paced(recording, speed, stop), RATE, language, topics, name, speakers, terms or ()
+            paced(recording, speed, stop),
+            RATE,
+            language,
+            topics,
+            name,
+            speakers,
+            terms or (),
+            theme=theme,
+            minutes=minutes,
         )
         show_meeting(events, recording.seconds)
 
@@ -113,6 +159,8 @@ def listen(
     topics: Topics = "fine",
     speakers: Speakers = None,
     terms: Terms = None,
+    theme: Theme = "",
+    minutes: Minutes = None,
     device: Annotated[str | None, typer.Option(help="An input device's number, or a part of its name.")] = None,
     server: Server = None,
 ) -> None:
@@ -122,42 +170,52 @@ def listen(
     from .terminal import show_meeting, stop_on_interrupt
 
     with stop_on_interrupt() as stop, microphone(device, stop) as (audio, rate):
-        show_meeting(Client(server).stream(audio, rate, language, topics, "", speakers, terms or ()))
+        given = language, topics, "", speakers, terms or ()
+        show_meeting(Client(server).stream(audio, rate, *given, theme=theme, minutes=minutes))
 
 
 @app.command()
 def analyze(
-    files: Annotated[list[Path], typer.Argument(help="Recordings, videos or meeting JSON.")],
+    files: Annotated[list[Path], typer.Argument(help="Recordings, videos, transcripts, or folders of them.")],
     out: Annotated[Path, typer.Option(help="The folder for the results, one <stem>.json for each file.")],
+    formats: Annotated[
+        list[str] | None, typer.Option("--format", help="Also write html, md, csv, vtt, srt or rttm. Repeatable.")
+    ] = None,
+    pseudonyms: Annotated[bool, typer.Option("--pseudonyms", help="Replace the speakers' names.")] = False,
+    tracks: Annotated[
+        bool, typer.Option("--tracks", help="The files, or those of each folder, are one person's track each.")
+    ] = False,
     language: Language = None,
     topics: Topics = "fine",
     speakers: Speakers = None,
     terms: Terms = None,
+    theme: Theme = "",
+    minutes: Minutes = None,
+    column: offline.Column = None,
+    encoding: offline.Encoding = None,
+    ray: Ray = None,
+    replicas: Replicas = None,
+    gpu_share: GpuShare = None,
     models: Models = None,
     whisper: Whisper = None,
     engine: Engine = None,
     segmentation: Segmentation = None,
     embedding: Embedding = None,
 ) -> None:
-    """Analyse recordings or transcripts, without a server."""
+    """Analyse recordings or transcripts, without a server. Of a folder, what is done already is skipped."""
     from ..agent.settings import Settings
     from ..models.bundle import Choice
-    from .analyze import Analyser, plan_outputs, write_meeting
-    from .terminal import progress
+    from .batch import Batch, sources_in
+    from .loading import models_for
 
-    settings = Settings.checked(language=language, topics=topics, speakers=speakers, terms=terms)
-    analyser, failed = Analyser(Choice(models, whisper, engine, segmentation, embedding)), False
-    for file, output in zip(files, plan_outputs(files, out), strict=True):
-        try:
-            with progress(file.name) as report:
-                meeting = analyser.analyse(file, settings, report)
-            write_meeting(meeting, output)
-            typer.echo(output)
-            if "poor_audio" in (s.unscored for s in meeting.segments) or getattr(meeting, "warnings", None):
-                typer.echo(f"{file}: some of the audio is too poor to trust, and its scores are withheld.", err=True)
-        except (GironError, OSError) as error:
-            _complain(error)
-            failed = True
+    given = {"language": language, "topics": topics, "speakers": speakers, "terms": terms, "minutes": minutes}
+    suffixes = [part.strip(" .").lower() for one in formats or () for part in one.split(",")]
+    choice = Choice(models, whisper, engine, segmentation, embedding)
+    batch = Batch(Settings.checked(**given, theme=theme), choice, suffixes, pseudonyms, column or [], encoding)
+    failed = False
+    for error in batch.run(sources_in(files, tracks), out, models_for(choice, ray, replicas, gpu_share), bool(ray)):
+        _complain(error)
+        failed = True
     raise typer.Exit(failed)
 
 
@@ -190,9 +248,10 @@ def _complain(error: GironError | OSError) -> None:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # On Windows a pipe can't take Japanese otherwise.
-    logger = logging.getLogger("giron")
-    logger.addHandler(logging.StreamHandler())
-    logger.setLevel(logging.DEBUG if os.environ.get("GIRON_DEBUG") else logging.INFO)
+    for name in ("giron", "uvicorn"):
+        logging.getLogger(name).addHandler(logging.StreamHandler())
+        logging.getLogger(name).propagate = False
+    logging.getLogger("giron").setLevel(logging.DEBUG if os.environ.get("GIRON_DEBUG") else logging.INFO)
     try:
         app()
     except (GironError, OSError) as error:

@@ -1,34 +1,56 @@
 """A small client for a Giron server."""
 
+import json
+import logging
+import secrets
 import threading
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from typing import Literal
-from urllib.parse import quote, urlsplit
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import count
+from typing import Any, Literal, TypeVar
+from urllib.parse import SplitResult, quote, urlsplit
 
-from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidMessage, InvalidStatus, WebSocketException
+from websockets.protocol import State
 from websockets.sync.client import ClientConnection, connect
 
-from ..agent.events import EVENT, Ended, Error, Event
+from ..agent.events import EVENT, Ack, Ended, Event
 from ..models.errors import GironError
-from ..server.home import access_token, given_token
-from ..server.protocol import DEFAULT_PORT, Ready, Start, Stop
+from ..server.home import access_token, data_folder, given_token
+from ..server.protocol import DEFAULT_PORT, Later, Ready, Resume, Signal, Start
+from .spool import Spool
+
+log = logging.getLogger(__name__)
 
 DEFAULT_SERVER = f"http://127.0.0.1:{DEFAULT_PORT}"
+_LOCAL = ("127.0.0.1", "::1", "localhost")
+_FIRST_TRIES = 5  # where the first connection is cut, and not refused
+
+T = TypeVar("T")
 
 
 class Client:
-    def __init__(self, server: str | None = None, token: str | None = None) -> None:
-        """Without `token` it uses `GIRON_TOKEN` or, for a server on this machine alone, the generated one."""
+    def __init__(
+        self, server: str | None = None, token: str | None = None, *, patience: float = 600, reply_within: float = 20
+    ) -> None:
+        """Without `token` it uses `GIRON_TOKEN` or, for a server on this machine alone, the generated one.
+
+        `server` may list the gateways of one store, with commas. A connection that is silent for `reply_within` seconds
+        counts as lost, and a lost one is tried again for `patience` seconds.
+        """
         self._server = server = server or DEFAULT_SERVER
+        self._patience, self._reply_within = patience, reply_within
         try:
-            address = urlsplit(server if "://" in server else f"http://{server}")
-            address.port  # noqa: B018 (raises on a bad one)
+            self._servers = [
+                urlsplit(one if "://" in one else f"http://{one}") for one in server.replace(",", " ").split()
+            ]
+            for address in self._servers:
+                address.port  # noqa: B018 (raises on a bad one)
         except ValueError as error:
             raise GironError(f"{server} is not a server's address ({error}).") from None
-        self._base = f"{address.scheme.replace('http', 'ws')}://{address.netloc}{address.path.rstrip('/')}"
-        self._local = address.hostname in ("127.0.0.1", "::1", "localhost")
-        self._token = token or (access_token() if self._local else given_token())
+        local = all(address.hostname in _LOCAL for address in self._servers)
+        self._token = token or (access_token() if local else given_token())
         if not self._token:
             raise GironError(f"Set GIRON_TOKEN to the access token of the server at {server}.")
 
@@ -41,67 +63,134 @@ class Client:
         name: str = "",
         speakers: int | None = None,
         terms: Sequence[str] = (),
+        *,
+        meeting: str | None = None,
+        **more: object,
     ) -> Iterator[Ready | Event]:
-        """Sends pieces of mono 16-bit little-endian PCM as a new meeting, and yields `Ready` and then its events."""
-        start = Start.checked(
-            language=language, sample_rate=sample_rate, topics=topics, name=name[:200], speakers=speakers, terms=terms
-        )
-        failures: list[Exception] = []
+        """Sends pieces of mono 16-bit little-endian PCM, and yields `Ready` and then the meeting's events.
 
-        def send(socket: ClientConnection) -> None:
-            with suppress(ConnectionClosed):
-                try:
-                    for piece in audio:
-                        socket.send(piece)
-                except ConnectionClosed:
-                    raise
-                except Exception as error:  # What was sent so far is still analysed.
-                    failures.append(error)
-                socket.send(Stop().model_dump_json())
+        A new meeting is made, unless `meeting` names one to add to. `more` are further fields of `start`.
+        """
+        given = {"language": language, "topics": topics, "name": name[:200], "speakers": speakers, "terms": terms}
+        start = Start.checked(**given, **more, sample_rate=sample_rate, meeting=meeting or secrets.token_hex(8))
+        spool, seq, ready = None, 0, None
 
-        with self._connect("/v1/stream") as socket:
-            socket.send(start.model_dump_json())
-            answer = socket.recv()
-            try:
-                ready = Ready.model_validate_json(answer)
-            except ValueError:
-                raise GironError(Error.model_validate_json(answer).message) from None
-            yield ready
-            threading.Thread(target=send, args=[socket], daemon=True).start()
-            yield from _events(socket)
-        if failures:
-            raise failures[0]
+        def converse(socket: ClientConnection) -> Iterator[Ready | Event]:
+            nonlocal spool, seq, ready
+            socket.send((Resume(meeting=ready.meeting, after=seq) if ready else start).model_dump_json())
+            answer = Ready.model_validate(_message(socket.recv(self._reply_within)))
+            if not spool:
+                spool, ready = Spool(audio, answer.samples), answer
+                yield ready
+            if not answer.stopped:
+                threading.Thread(target=_send, args=[socket, spool, answer.samples], daemon=True).start()
+            for event in _events(socket):
+                seq = event.seq
+                if isinstance(event, Ack):
+                    spool.release(event.samples)
+                yield event
+
+        try:
+            yield from self._persisting("/v1/stream", converse, lambda: "")
+            if spool and spool.failure:
+                raise spool.failure
+            if spool and spool.holds_audio:
+                raise GironError("The meeting ended before all its audio was sent.")
+        except GironError as error:
+            raise GironError(f"{error}{_rescued(spool, ready, sample_rate)}") from None
+        finally:
+            if spool:
+                spool.close()
 
     def watch(self, meeting: str, after: int = 0) -> Iterator[Event]:
         """Yields the events of a running or past meeting whose `seq` is above `after`."""
-        with self._connect(f"/v1/meetings/{quote(meeting, safe='')}/events?after={after}") as socket:
-            yield from _events(socket)
 
-    @contextmanager
-    def _connect(self, path: str) -> Iterator[ClientConnection]:
-        headers = {"Authorization": f"Bearer {self._token}"}
-        proxy = None if self._local else True  # Audio for this machine never goes by way of a proxy.
+        def converse(socket: ClientConnection) -> Iterator[Event]:
+            nonlocal after
+            for event in _events(socket):
+                after = event.seq
+                yield event
+
+        return self._persisting(f"/v1/meetings/{quote(meeting, safe='')}/events", converse, lambda: f"?after={after}")
+
+    def _persisting(
+        self, path: str, converse: Callable[[ClientConnection], Iterator[T]], query: Callable[[], str]
+    ) -> Iterator[T]:
+        """Once a server has answered, a lost connection is made again, to each of the servers in turn."""
+        lost_at, answered = None, False
+        for attempt in count():
+            try:
+                with self._connect(self._servers[attempt % len(self._servers)], path + query()) as socket:
+                    for item in converse(socket):
+                        lost_at, answered = None, True
+                        yield item
+                return
+            except (Later, OSError, WebSocketException) as error:
+                cut = isinstance(error, ConnectionClosed | TimeoutError | ConnectionResetError | InvalidMessage)
+                if not answered and attempt + 1 >= (_FIRST_TRIES if cut else len(self._servers)):
+                    unanswered = f"No Giron server answers at {self._server}; start one with giron serve ({error})."
+                    raise GironError(error if isinstance(error, Later) else unanswered) from None
+                if lost_at is None:
+                    lost_at = time.monotonic()
+                    log.warning("%s Trying again.", error if isinstance(error, Later) else "The connection was lost.")
+                if (waited := time.monotonic() - lost_at) > self._patience:
+                    raise GironError(f"The connection to {self._server} was lost, and did not come back.") from None
+                time.sleep(min(2, 0.05 + waited / 4))
+
+    def _connect(self, address: SplitResult, path: str) -> ClientConnection:
         try:
-            socket = connect(self._base + path, additional_headers=headers, proxy=proxy, max_size=None)
+            return connect(
+                f"{address.scheme.replace('http', 'ws')}://{address.netloc}{address.path.rstrip('/')}{path}",
+                additional_headers={"Authorization": f"Bearer {self._token}"},
+                proxy=None if address.hostname in _LOCAL else True,  # Audio for this machine never takes a proxy.
+                max_size=None,
+                compression=None,
+                open_timeout=self._reply_within,
+                ping_interval=self._reply_within / 3,
+                ping_timeout=self._reply_within,
+                close_timeout=1,
+            )
         except InvalidStatus as error:
-            cause = "refused the access token" if error.response.status_code == 403 else f"is not Giron ({error})"
+            if error.response.status_code >= 500:  # a proxy whose server is away
+                raise
+            refused = "refused the access token, or the name under which it was reached"
+            cause = refused if error.response.status_code == 403 else f"is not Giron ({error})"
             raise GironError(f"The server at {self._server} {cause}.") from None
-        except (OSError, WebSocketException) as error:
-            raise GironError(
-                f"No Giron server answers at {self._server}; start one with giron serve ({error})."
-            ) from None
-        try:
-            with socket:
-                yield socket
-        except ConnectionClosed:
-            raise GironError(f"The connection to {self._server} was lost before the meeting ended.") from None
+
+
+def _send(socket: ClientConnection, spool: Spool, first: int) -> None:
+    with suppress(ConnectionClosed):
+        for piece in spool.read(first, lambda: socket.state is State.OPEN):
+            socket.send(piece)
+        if spool.is_complete:
+            socket.send(Signal(type="stop").model_dump_json())
+
+
+def _message(text: str | bytes) -> dict[str, Any]:
+    message = json.loads(text)
+    if message["type"] == "error" and not message.get("seq"):
+        raise (Later if message.get("retry") else GironError)(message["message"])
+    return message
 
 
 def _events(socket: ClientConnection) -> Iterator[Event]:
-    for message in socket:
-        event = EVENT.validate_json(message)
-        if isinstance(event, Error) and not event.seq:
-            raise GironError(event.message)
-        yield event
-        if isinstance(event, Ended):
-            return
+    """Corrections that were made after a meeting's end follow its first `ended`, and have their own."""
+    ended = False
+    try:
+        for message in map(_message, socket):
+            yield (event := EVENT.validate_python(message))
+            ended = isinstance(event, Ended)
+    except ConnectionClosed:
+        if not ended:
+            raise
+    if not ended and socket.close_code != 1000:
+        raise ConnectionResetError
+
+
+def _rescued(spool: Spool | None, ready: Ready | None, rate: int) -> str:
+    """Saves the audio that the server never acknowledged, and says where."""
+    if not spool or not ready or not spool.holds_audio:
+        return ""
+    path = data_folder() / f"unsent-{ready.meeting}-{spool.released}.wav"
+    spool.save(path, rate)
+    return f" The audio that it lacks is saved as {path}."

@@ -28,7 +28,7 @@ def real_texts(
     ami: Path | None,
     kind: Kind | None,
     columns: Sequence[str],
-    encoding: str,
+    encoding: str | None,
 ) -> list[Text]:
     """Of the corpora it takes `train` and `dev`, and never `test`."""
     if files:

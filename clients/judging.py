@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from ..agent.roles import Labeller, with_answered
+from ..agent.settings import Settings
 from ..agent.transcript import analyse_transcript
 from ..agent.utterances import Cutter
 from ..models.bundle import TextModels
@@ -130,7 +131,9 @@ class Judge:
         """Given segments are withheld where they are to be found."""
         utterances = [u.but(corrected=[]) for u in gold.utterances]
         segments = [] if find else [segment.but(corrected=[], title=None) for segment in gold.segments]
-        return analyse_transcript(gold.but(utterances=utterances, segments=segments), self._models, find or "coarse")
+        return analyse_transcript(
+            gold.but(utterances=utterances, segments=segments), self._models, Settings(topics=find or "coarse")
+        )
 
 
 def _rubric(rating: Effectiveness) -> dict[str, float]:

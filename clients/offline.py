@@ -18,7 +18,7 @@ Data = Annotated[
 ]
 Ami = Annotated[Path | None, typer.Option(help="AMI's annotations: the official zip, or its folder.")]
 Column = Annotated[list[str] | None, typer.Option(help="FIELD=HEADING, for a table with other headings. Repeatable.")]
-Encoding = Annotated[str, typer.Option(help="Of your tables and JSON Lines, such as cp932.")]
+Encoding = Annotated[str | None, typer.Option(help="Of your files, if not UTF-8, UTF-16, Shift-JIS or Windows-1252.")]
 Run = Annotated[Path | None, typer.Option(help="A folder for the report, the folds and each prediction.")]
 Mix = Annotated[
     Literal["all", "low-and-high", "low"],
@@ -42,20 +42,26 @@ def train(
     encoder: Annotated[str | None, typer.Option(help="Another text encoder: a hub name or a folder.")] = None,
     topics: Topics = "fine",
     mix: Mix = "all",
+    corrected: Annotated[
+        bool,
+        typer.Option("--corrected", help="Learn only what a person corrected; without files, on the server's page."),
+    ] = False,
     column: Column = None,
-    encoding: Encoding = "utf-8",
+    encoding: Encoding = None,
 ) -> None:
     """Rebuild the models from the corpora, or go on from the shipped ones with your own labelled meetings."""
     from ..models.training.augment.origin import apart
     from ..models.training.corpora import Corpora
     from ..models.training.labelled import read_labelled
     from ..models.training.run import TASKS, Task
-    from .train import go_on, rebuild
+    from .train import corrected_only, go_on, rebuild, stored_meetings
 
-    _refuse_both(files, {"--data": data, "--ami": ami, "--encoder": encoder, "--only voices": only == "voices"})
+    others = {"--data": data, "--ami": ami, "--encoder": encoder, "--only voices": only == "voices"}
+    _refuse_both(bool(files) or corrected, others)
     tasks: list[Task] = [task for task in TASKS if only in (None, "text", task)]
-    if files:
-        own, generated = apart(read_labelled(files, column or (), encoding), mix)
+    if files or corrected:
+        own, generated = apart(read_labelled(files or (), column or (), encoding), mix)
+        own = corrected_only(own if files else stored_meetings()) if corrected else own
         go_on(own, generated, out, tasks, topics)
     else:
         rebuild(Corpora(data, ami), out, tasks, encoder, voices=only in (None, "voices"))
@@ -82,7 +88,7 @@ def evaluate(
     topics: Topics = "fine",
     mix: Mix = "all",
     column: Column = None,
-    encoding: Encoding = "utf-8",
+    encoding: Encoding = None,
 ) -> None:
     """Score roles, answers, topics and effectiveness on the corpora, or on your own labelled meetings."""
     from ..models.training.augment.origin import apart
@@ -93,7 +99,7 @@ def evaluate(
     from ..models.training.tables import report
     from . import evaluate as scoring
 
-    _refuse_both(files, {"--data": data, "--ami": ami})
+    _refuse_both(bool(files), {"--data": data, "--ami": ami})
     tasks: list[Task] = [task for task in TASKS if only in (None, task)]
     meetings, generated = apart(read_labelled(files or (), column or (), encoding), mix)
     corpora = Corpora(data, ami)
@@ -141,7 +147,7 @@ def reproduce(
     repeats: Annotated[int | None, typer.Option(min=1)] = None,
     items: Annotated[int | None, typer.Option(min=1, help="About how many to take from the corpora.")] = None,
     column: Column = None,
-    encoding: Encoding = "utf-8",
+    encoding: Encoding = None,
 ) -> None:
     """Train and score a paper's systems by cross-validation, and print its figures beside ours."""
     from dataclasses import replace
@@ -187,6 +193,6 @@ def compare(
     typer.echo(comparisons(found), nl=False)
 
 
-def _refuse_both(files: list[Path] | None, options: dict[str, object]) -> None:
+def _refuse_both(files: bool, options: dict[str, object]) -> None:
     if files and (given := [name for name, value in options.items() if value]):
         raise GironError(f"{given[0]} is for the corpora, and can't be used with your own files.")

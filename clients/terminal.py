@@ -13,7 +13,17 @@ from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsed
 from rich.progress import Progress as Bars
 from rich.text import Text
 
-from ..agent.events import Error, Event, Progress, Provisional, SegmentEvent, UtteranceEvent, WarningEvent
+from ..agent.events import (
+    CueEvent,
+    Error,
+    Event,
+    Progress,
+    Provisional,
+    SegmentEvent,
+    State,
+    UtteranceEvent,
+    WarningEvent,
+)
 from ..models.errors import GironError
 from ..models.language import join_words, language_of
 from ..models.records import Segment
@@ -24,6 +34,7 @@ out = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 T = TypeVar("T")
 
 NOTICEABLE_LAG = 3  # seconds
+_DEFERRED = "The server is at its capacity. The meeting is being recorded, and will be analysed later."
 _LEVEL_STYLES = {"low": "red", "middle": "yellow", "high": "green"}
 
 
@@ -78,7 +89,7 @@ def stop_on_interrupt() -> Iterator[threading.Event]:
 def show_meeting(events: Iterable[Ready | Event], seconds: float | None = None) -> None:
     """Prints each utterance and closed segment, above a line with the state of the open one."""
     speakers: dict[str, str] = {}
-    place, topic, pending, failure = "", Text(), "", None
+    place, topic, pending, failure, deferred = "", Text(), "", None, False
     with Live(console=out, transient=True, auto_refresh=False) as status:
         for event in events:
             match event:
@@ -102,6 +113,11 @@ def show_meeting(events: Iterable[Ready | Event], seconds: float | None = None) 
                         place += f", {lag:.0f} s behind"
                 case WarningEvent(warning=warning):
                     out.print(Text(warning.message if warning.end is None else "The audio is clear again.", "yellow"))
+                case CueEvent(cue=cue):
+                    out.print(Text(f">> {cue.message}", "magenta"))
+                case State(deferred=now) if now != deferred:
+                    deferred = now
+                    out.print(Text(_DEFERRED if deferred else "The analysis has begun.", "yellow"))
                 case Error():
                     failure = event.message
                     out.print(Text(failure, "red"))

@@ -1,6 +1,8 @@
 """Trains a model folder and writes its card. Nothing is written until all of it is ready."""
 
+import os
 from collections.abc import Collection
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +16,10 @@ from ..models.training.course import Course, RememberingEncoder
 from ..models.training.run import TASKS, Task, train_from_corpora, train_onward
 from ..models.training.tables import report
 from ..models.training.voices import train_voices
+from ..server.home import data_folder
+from ..server.log import Log
+from ..server.schema import events
+from ..server.store import Store
 from .evaluate import MOST_FOLDS, cross_validate, on_corpora, on_meetings, open_course, require_labels
 from .terminal import track
 
@@ -55,6 +61,33 @@ def go_on(
     trained = train_onward(course, meetings + generated, tasks, topics)
     parts |= {part: course.parts[part] for part in trained}
     _write(out, parts, model_card(parts, trained, method, scores))
+
+
+def stored_meetings() -> list[Meeting]:
+    """Those of the data folder, or of `GIRON_DATABASE`, that have a correction."""
+    with closing(Store(data_folder(), os.environ.get("GIRON_DATABASE"))) as store:
+        logs = [Log(store, e.id) for e in store.entries() if store.rows(e.id, events.c.type == "corrected", most=1)]
+        return [log.meeting().but(name=log.id) for log in logs if log.catch_up()]
+
+
+def corrected_only(meetings: list[Meeting]) -> list[Meeting]:
+    """Without the labels that the models gave. One corrected boundary vouches for all of a meeting's."""
+    kept = []
+    for meeting in meetings:
+        marks = {name for record in [*meeting.utterances, *meeting.segments] for name in record.corrected}
+        utterances = [
+            u.but(**{name: None for name in ("role", "answers") if name not in u.corrected}) for u in meeting.utterances
+        ]
+        segments = [
+            s if "effectiveness" in s.corrected else s.but(effectiveness=None, unscored=None) for s in meeting.segments
+        ]
+        if marks & {"role", "answers", "boundary", "effectiveness"}:
+            kept.append(
+                meeting.but(utterances=utterances, segments=segments, boundaries_unchecked="boundary" not in marks)
+            )
+    if not kept:
+        raise GironError("No meeting has a corrected role, boundary or level; correct some on the page first.")
+    return kept
 
 
 def _present(out: Path) -> dict[str, Weights]:

@@ -1,6 +1,7 @@
 """Audio as the models take it: mono float32 at 16 kHz."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from .errors import GironError
 
 RATE = 16_000
+MOST_HOURS = 24  # of a recording
 
 Floats = NDArray[np.float32]
 SILENCE: Floats = np.zeros(0, np.float32)
@@ -64,14 +66,18 @@ class Recording:
     def __init__(self, path: Path) -> None:
         self.path = path
         require_file(path)
-        try:
-            # An absolute path can't be taken for a URL, and the whitelist keeps a playlist off the network.
-            self._container = av.open(str(path.resolve()), options={"protocol_whitelist": "file"})
-        except FFmpegError as error:
-            raise GironError(f"{path} is damaged or is not a recording ({error.strerror}).") from None
-        if not self._container.streams.audio:
-            self._container.close()
-            raise GironError(f"{path} has no audio track.")
+        with ExitStack() as opened:
+            file = opened.enter_context(path.open("rb"))
+            try:
+                # FFmpeg gets this file and may open nothing itself, so a playlist leads nowhere.
+                self._container = opened.enter_context(av.open(file, "r", options={"protocol_whitelist": "none"}))
+            except (FFmpegError, OSError) as error:
+                raise GironError(f"{path} is damaged or is not a recording ({error.strerror}).") from None
+            if not self._container.streams.audio:
+                raise GironError(f"{path} has no audio track.")
+            if (self._container.duration or 0) > MOST_HOURS * 3600 * av.time_base:
+                raise GironError(f"{path} is longer than the limit of {MOST_HOURS} hours.")
+            self._opened = opened.pop_all()
         duration = self._container.duration
         self.seconds: float | None = duration / av.time_base if duration else None
 
@@ -79,7 +85,7 @@ class Recording:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._container.close()
+        self._opened.close()
 
     def blocks(self, seconds: float) -> Iterator[Floats]:
         """Yields blocks of that length; the last may be shorter."""
@@ -90,6 +96,8 @@ class Recording:
             held.append(piece)
             count += len(piece)
             total += len(piece)
+            if total > MOST_HOURS * 3600 * RATE:
+                raise GironError(f"{self.path} is longer than the limit of {MOST_HOURS} hours.")
             if count >= size:
                 *whole, rest = np.split(np.concatenate(held), range(size, count + 1, size))
                 yield from whole

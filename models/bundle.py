@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Self, get_args
+from typing import Protocol, Self, get_args
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -95,6 +96,29 @@ class SpeechModels:
         if self.tracker:
             with _trying(self.tracker.name):
                 _require_table(self.tracker.track([noise])[0])
+
+
+class Models(Protocol):
+    @property
+    def speech(self) -> SpeechModels: ...
+
+    @property
+    def text(self) -> TextModels: ...
+
+
+class LocalModels:
+    """Loads each kind in this process, when it is first needed."""
+
+    def __init__(self, choice: Choice) -> None:
+        self._choice = choice
+
+    @cached_property
+    def speech(self) -> SpeechModels:
+        return SpeechModels.load(self._choice)
+
+    @cached_property
+    def text(self) -> TextModels:
+        return TextModels.load(self._choice.folder)
 
 
 @contextmanager

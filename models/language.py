@@ -13,6 +13,7 @@ from .records import Language
 _JAPANESE = re.compile(r"[ぁ-ヿ㐀-鿿ｦ-ﾟ]")
 _LATIN_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _ABBREVIATION = re.compile(r"(?:Mr|Mrs|Ms|Dr|Prof|St|vs|(?:[A-Za-z]\.)+[A-Za-z])\.$")
+_KATAKANA = {letter: letter + 0x60 for letter in range(ord("ぁ"), ord("ゖ") + 1)}
 _local = threading.local()
 
 
@@ -21,6 +22,7 @@ class Morpheme(NamedTuple):
     kind: str  # UniDic's part of speech, such as 名詞
     subkind: str
     form: str  # its inflection, such as 終止形-一般
+    kana: str | None
 
 
 def morphemes(text: str) -> list[Morpheme]:
@@ -28,9 +30,15 @@ def morphemes(text: str) -> list[Morpheme]:
     if not hasattr(_local, "tagger"):
         _local.tagger = fugashi.Tagger()  # pyright: ignore[reportAttributeAccessIssue]
     return [
-        Morpheme(node.surface, node.feature.pos1, node.feature.pos2, node.feature.cForm)
+        Morpheme(node.surface, node.feature.pos1, node.feature.pos2, node.feature.cForm, node.feature.kana)
         for node in _local.tagger(text.replace("\0", " "))
     ]
+
+
+def reading(text: str) -> str:
+    """Japanese in katakana, so that a name is the same in any script. It is also `folded`."""
+    spelled = "".join(word.kana or word.text for word in morphemes(text))
+    return folded(spelled)
 
 
 def is_japanese(text: str) -> bool:
@@ -50,6 +58,11 @@ def has_words(text: str) -> bool:
 def normalise(text: str) -> str:
     """One spelling for full-width letters, curly apostrophes and runs of white space."""
     return " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").split())
+
+
+def folded(text: str) -> str:
+    """For comparing what people type: without case, width or spaces, and with one kind of kana."""
+    return "".join(normalise(text).casefold().split()).translate(_KATAKANA)
 
 
 def split_words(text: str) -> list[str]:

@@ -1,16 +1,10 @@
 """What a meeting is made of, and the meeting JSON that holds it. Times are seconds from its start."""
 
-import json
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
-
-from .audio import require_file
-from .errors import GironError, first_problem
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 FORMAT = 1
-MAX_JSON_BYTES = 50_000_000
 
 Language = Literal["en", "ja"]
 Role = Literal["statement", "weak_statement", "open_issue", "ab_issue", "yes_no_issue", "other"]
@@ -83,7 +77,8 @@ class Utterance(Record):
     answers: str | None = Field(default=None, exclude_if=_is_none)  # the id of a question
     answered: bool | None = Field(default=None, exclude_if=_is_none)  # for a question
     audibility: float | None = Field(default=None, exclude_if=_is_none)  # its words' mean confidence, if recognised
-    corrected: list[str] = []  # names of the fields that a person set
+    heard_as: str | None = Field(default=None, exclude_if=_is_none)  # the speaker, before a person corrected it
+    corrected: list[str] = []  # names of the fields that a person set, and `boundary` for that before it
 
     @model_validator(mode="after")
     def _runs_forward(self) -> Self:
@@ -132,12 +127,44 @@ class Caution(Record):
     end: Seconds | None = None  # None while it lasts
 
 
+class Speaker(Record):
+    """What is known of a label beyond its voice."""
+
+    id: str
+    name: str | None = None
+    merged_into: str | None = None
+    excluded: bool = False  # from the figures and the cues
+    corrected: list[str] = []
+
+
+CueKind = Literal["time", "hanging", "off_theme", "floor", "silent", "stalled", "conclusion"]
+
+
+class Cue(Record):
+    id: str
+    kind: CueKind
+    time: Seconds
+    message: str  # in the meeting's language
+    utterances: list[str]  # the ids of its evidence
+    speaker: str | None = None
+
+
 class Meeting(Record):
     format: int = FORMAT
     language: LanguageTag = None
     utterances: list[Utterance]
     segments: list[Segment] = []
     turns: list[Turn] = []
+    speaker_info: list[Speaker] = Field(default=[], exclude_if=lambda records: not records)
+    cues: list[Cue] = Field(default=[], exclude_if=lambda records: not records)
+
+    @property
+    def names(self) -> dict[str, str]:
+        """What to call each speaker, in the order in which they first speak."""
+        given = {speaker.id: speaker.name for speaker in self.speaker_info}
+        return {
+            record.speaker: given.get(record.speaker) or record.speaker for record in [*self.utterances, *self.turns]
+        }
 
     @field_validator("segments", "turns", mode="before")
     @classmethod
@@ -179,21 +206,3 @@ def _numbered(records: list[R], prefix: str) -> list[R]:
     if len({record.id for record in records} - {""}) == len(records):
         return records
     return [record.but(id=f"{prefix}{number}") for number, record in enumerate(records, 1)]
-
-
-def read_source(path: Path) -> bytes:
-    require_file(path)
-    if path.stat().st_size > MAX_JSON_BYTES:
-        raise GironError(f"{path} is larger than the limit of {MAX_JSON_BYTES // 10**6} MB for a transcript.")
-    return path.read_bytes()
-
-
-def read_meeting(path: Path) -> Meeting:
-    try:
-        return Meeting.model_validate(json.loads(read_source(path)))
-    except ValidationError as error:
-        raise GironError(f"{path} is not valid meeting JSON: {first_problem(error)}.") from None
-    except UnicodeDecodeError:
-        raise GironError(f"{path} is not Unicode text: save it as UTF-8.") from None
-    except (ValueError, RecursionError) as error:
-        raise GironError(f"{path} is not valid JSON: {error}.") from None

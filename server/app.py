@@ -1,93 +1,92 @@
-"""The routes."""
+"""Puts the server together."""
 
 import asyncio
 import mimetypes
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
-from functools import partial
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import Depends, FastAPI, HTTPException, Query, Request, Response, WebSocket
+from fastapi import FastAPI, Query, Request, WebSocket
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from ..agent.agent import Agent
 from ..models.bundle import SpeechModels, TextModels
-from . import sockets
-from .access import SUBPROTOCOL, holds_token
-from .batching import Batcher
+from ..models.errors import GironError, first_problem
+from .access import SUBPROTOCOL
+from .caretaker import Caretaker
+from .guard import Guard
+from .log import Lost
 from .meetings import Meetings
-from .store import Store
-
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
-}
-_UNKNOWN = "There is no meeting with this id."
+from .network import Network
+from .options import Options
+from .protocol import Later
+from .routes import classes, general, meetings
+from .sockets import Conversation
+from .store import FAULTS, Store, Unknown, explained
 
 
-def create_app(store: Store, speech: SpeechModels, text: TextModels, token: str, page: Path) -> FastAPI:
+def create_app(
+    store: Store,
+    speech: SpeechModels,
+    text: TextModels,
+    token: str,
+    page: Path,
+    options: Options | None = None,
+    network: Network | None = None,
+) -> FastAPI:
+    options, network = options or Options(), network or Network()
+
     @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Meetings]]:
-        batcher = Batcher()
-        meetings = Meetings(store, partial(Agent, *batcher.share(speech, text)), batcher)
-        yield {"meetings": meetings}
-        await meetings.close()
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        app.state.meetings = gateway = Meetings(store, speech, text, options)
+        app.state.caretaker = caretaker = Caretaker(gateway)
+        chores = asyncio.create_task(caretaker.run())
+        yield
+        chores.cancel()
+        with suppress(asyncio.CancelledError):
+            await chores
+        await gateway.close()
 
     # FastAPI would export traces wherever the environment names a collector, and its docs page loads from a CDN.
     app = FastAPI(
+        title="Giron",
         lifespan=lifespan,
-        openapi_url=None,
+        openapi_url="/v1/openapi.json",
+        docs_url=None,
+        redoc_url=None,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
+    app.state.network = network
+    app.add_middleware(Guard, token=token, store=store, hosts=options.hosts, network=network)
+    for kind in (GironError, Lost, RequestValidationError, *FAULTS):
+        app.add_exception_handler(kind, _refusal)
+    for routes in (general, meetings, classes):
+        app.include_router(routes.router)
 
-    async def require_token(request: Request) -> None:
-        if not holds_token(request, token):
-            raise HTTPException(401, "The access token is missing or wrong.", {"WWW-Authenticate": "Bearer"})
-
-    async def admit(socket: WebSocket) -> bool:
-        if admitted := holds_token(socket, token):
-            await socket.accept(SUBPROTOCOL if SUBPROTOCOL in socket.scope.get("subprotocols", []) else None)
-        else:
-            await socket.close(1008)
-        return admitted
-
-    @app.middleware("http")
-    async def add_headers(request: Request, call_next: Callable[[Request], Awaitable[Response]]) -> Response:
-        response = await call_next(request)
-        response.headers.update(_HEADERS)
-        return response
-
-    @app.get("/healthz")
-    async def health() -> dict[str, str]:
-        return {"status": "ok"}
-
-    @app.get("/v1/meetings", dependencies=[Depends(require_token)])
-    def list_meetings(request: Request) -> list[dict[str, object]]:
-        return [{**entry.model_dump(), "live": request.state.meetings.is_live(entry.id)} for entry in store.entries()]
-
-    @app.get("/v1/meetings/{meeting}", dependencies=[Depends(require_token)])
-    def get_meeting(meeting: str) -> Response:
-        if (entry := store.entry(meeting)) is None:
-            raise HTTPException(404, _UNKNOWN)
-        ended = store.has_ended(meeting)
-        document = store.meeting(meeting).but(**entry.model_dump(), ended=ended)
-        return Response(document.model_dump_json(), media_type="application/json")
+    @asynccontextmanager
+    async def conversation(socket: WebSocket) -> AsyncIterator[Conversation]:
+        await socket.accept(SUBPROTOCOL if SUBPROTOCOL in socket.scope.get("subprotocols", []) else None)
+        app.state.caretaker.conversations.add(one := Conversation(socket, app.state.meetings, socket.state.caller))
+        try:
+            yield one
+        finally:
+            app.state.caretaker.conversations.discard(one)
 
     @app.websocket("/v1/stream")
     async def stream(socket: WebSocket) -> None:
-        if await admit(socket):
-            await sockets.stream(socket, socket.state.meetings)
+        async with conversation(socket) as one:
+            await one.stream()
 
     @app.websocket("/v1/meetings/{meeting}/events")
-    async def watch(socket: WebSocket, meeting: str, after: Annotated[int, Query(ge=0, lt=2**63)] = 0) -> None:
-        if not await admit(socket):
-            return
-        if await asyncio.to_thread(store.entry, meeting):
-            await sockets.watch(socket, socket.state.meetings, meeting, after)
-        else:
-            await sockets.refuse(socket, _UNKNOWN)
+    async def watch(
+        socket: WebSocket, meeting: str, after: Annotated[int, Query(ge=0, lt=2**63)] = 0, stay: bool = False
+    ) -> None:
+        if not socket.state.caller.may("watch", meeting):
+            return await socket.close(1008)
+        async with conversation(socket) as one:
+            await one.watch(meeting, after, stay=stay)
 
     @app.websocket("/{elsewhere:path}")
     async def no_such_socket(socket: WebSocket) -> None:
@@ -96,3 +95,11 @@ def create_app(store: Store, speech: SpeechModels, text: TextModels, token: str,
     mimetypes.add_type("text/javascript", ".js")  # The Windows registry often says text/plain, which stops modules.
     app.mount("/", StaticFiles(directory=page, html=True))
     return app
+
+
+async def _refusal(_: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, RequestValidationError):
+        return JSONResponse({"detail": f"The request can't be used ({first_problem(error)})."}, 422)  # pyright: ignore[reportArgumentType]
+    reason = Unknown() if isinstance(error, Lost) else explained(error)
+    status = 404 if isinstance(reason, Unknown) else 503 if isinstance(reason, Later) else 422
+    return JSONResponse({"detail": str(reason).encode(errors="replace").decode()}, status)

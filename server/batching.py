@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from ..models.bundle import SpeechModels, TextModels
+from .metrics import BATCH
 
 M = TypeVar("M")
 Model = Callable[[Sequence[Any]], Any]  # one result for each item
@@ -79,7 +80,8 @@ class Batcher:
 def _answer(batch: list[_Call]) -> None:
     """Where a batch fails, each call is tried alone, so that only the meeting at fault is harmed."""
     try:
-        results = batch[0].model([item for call in batch for item in call.items])
+        results = batch[0].model(items := [item for call in batch for item in call.items])
+        BATCH.labels(getattr(batch[0].model, "__name__", "")).observe(len(items))
     except Exception as error:
         if len(batch) == 1:
             return batch[0].answer.set_exception(error)

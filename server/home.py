@@ -36,7 +36,7 @@ def access_token() -> str:
     if token := given_token():
         return token
     path = data_folder() / "token"
-    with FileLock(f"{path}.lock"), open(path, "a+", encoding="utf-8", opener=private) as file:
+    with FileLock(f"{path}.lock", mode=0o600), open(path, "a+", encoding="utf-8", opener=private) as file:
         file.seek(0)
         if not (token := file.read().strip()):
             file.write(token := secrets.token_urlsafe(24))

@@ -1,135 +1,162 @@
-"""A meeting in progress: its audio goes to the tape, and its events go to the store."""
+"""A streamed meeting: its audio goes to the tape, and its events go to the store."""
 
-import logging
+import asyncio
+import math
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from typing import Literal
 
 import numpy as np
-from sqlalchemy.exc import SQLAlchemyError
 
 from ..agent.agent import Agent
-from ..agent.events import Ack, Ended, Error, Event, Progress
+from ..agent.corrections import keep_corrections
+from ..agent.events import Ack, Event, Progress, SegmentEvent, State, Words
+from ..agent.fold import Fold
 from ..agent.words import Supply
 from ..models.audio import SILENCE, Resampler
-from ..models.errors import GironError
-from .protocol import Start
-from .store import Store
+from .log import Log
+from .metrics import DELAY
+from .store import Entry
 from .tape import Tape
+from .work import Work, Workshop
 
-log = logging.getLogger(__name__)
-
-SHORTEST_STEP = 0.09  # seconds of audio
+# In seconds:
+SHORTEST_STEP = 0.09  # of audio
 LONGEST_STEP = 30  # A backlog is worked off in steps of this, so that other meetings get their turn.
 IDLE = 2.0  # After this long without audio, the last words are made final.
 PROGRESS_EVERY = 2.0
+KEEPS_PLACE = 30  # without audio
+
+Audio = Literal["live", "paused", "lost", "no_space"]
 
 
-class LiveMeeting:
-    """The socket's side calls `receive`, `acknowledge` and `stop`; the scheduler calls the rest."""
+class LiveMeeting(Work):
+    """The socket's side calls the public methods here, and the scheduler those of `Work`."""
 
-    def __init__(self, store: Store, agent: Agent, start: Start, changed: Callable[[str], None]) -> None:
-        self.id = store.create(start.name)
-        self.over = False
-        self._store, self._changed = store, changed
-        self._agent: Agent | None = agent  # None once it has failed
-        self._tape = Tape(store.audio_path(self.id), start.sample_rate)
-        self._resampler = Resampler()
-        self._lock = threading.RLock()
-        self._seq = self._acknowledged = 0
-        self._reported = 0.0
-        self._heard_at: float | None = None  # None while there is nothing to flush
-        self._stopped = False
+    def __init__(self, workshop: Workshop, entry: Entry, events: Log, rate: int, patience: float) -> None:
+        super().__init__(workshop, entry, events)
+        self.tape = Tape(workshop.store.audio_path(self.id), rate)
+        self.stopped, self.acknowledged = entry.status == "stopped", 0
+        self.audio: Audio = "lost"
+        self.client: object | None = None
+        self._ends_at = time.monotonic() + patience  # unless a client comes
+        self._agent: Agent | None = None
+        self._resampler, self._acking = Resampler(), threading.Lock()
+        self.writing = asyncio.Lock()  # held while a large frame goes to the disk
+        self._corrections, self._reported = 0, 0.0
+        self._heard_at, self._flushed, self._sounded = time.monotonic(), not self.tape.written, False
+
+    def attach(self, client: object) -> None:
+        """It takes the place of an earlier one, whose connection may be dead without anyone knowing."""
+        self.client, self.audio, self._ends_at = client, "live", math.inf
+
+    def detach(self, client: object, patience: float, audio: Audio = "lost") -> None:
+        if self.client is client:
+            self.client, self.audio, self._ends_at = None, audio, time.monotonic() + patience
 
     def receive(self, pcm: bytes) -> None:
-        self._tape.append(pcm)
-        self._heard_at = time.monotonic()
+        self.tape.append(pcm)
+        self._heard_at, self._flushed, self.audio = time.monotonic(), False, "live"
+        self._sounded = self._sounded or bool(pcm.strip(b"\0"))  # A muted or locked phone sends zeros.
 
     def acknowledge(self) -> None:
-        with self._lock:
-            if not self.over and self._tape.written > self._acknowledged:
-                self._acknowledged = self._tape.sync()
-                self._publish([Ack(samples=self._acknowledged)])
+        with self._acking:
+            if not self.over and self.tape.written > self.acknowledged:
+                samples, heard, self._sounded = self.tape.sync(), self._sounded, False
+                self._publish([Ack(samples=samples)], **({"heard": time.time()} if heard else {}))
+                self.acknowledged = samples
 
-    def stop(self, reason: str | None = None) -> None:
+    def stop(self) -> None:
         """No more audio will come. What has come is still analysed."""
-        try:
-            self.acknowledge()
-            if reason:
-                self._publish([Error(message=reason)])
-        finally:
-            self._stopped = True
+        self.acknowledge()
+        self._workshop.store.change(self.id, {"status": "open"}, status="stopped")
+        self.stopped = True
+
+    def drop(self) -> None:
+        with self._acking:
+            self.over = True
+            self.tape.close()
+        super().drop()
 
     @property
-    def is_due(self) -> bool:
-        waiting = (self._tape.written - self._tape.played) / self._tape.rate
-        return self._stopped or (self._agent is not None and (waiting >= SHORTEST_STEP or self._is_idle))
+    def lag(self) -> float:
+        return (self.tape.written - self.tape.played) / self.tape.rate
+
+    @property
+    def needs_models(self) -> bool:
+        recent = self.client is not None and time.monotonic() - self._heard_at < KEEPS_PLACE
+        return not self._failed and (recent or not self._flushed)
 
     @property
     def has_backlog(self) -> bool:
-        return self._agent is not None and self._tape.written - self._tape.played > LONGEST_STEP * self._tape.rate
-
-    def step(self) -> None:
-        """Does a bounded piece of analysis. A failure ends this meeting's analysis, and nothing else."""
-        if self._agent is None:
-            return self.end()
-        try:
-            self._analyse(self._agent)
-        except Exception as error:
-            log.error("The analysis of meeting %s failed: %r", self.id, error, exc_info=log.isEnabledFor(logging.DEBUG))
-            self._agent = None
-            cause = str(error).rstrip(".") if isinstance(error, GironError) else type(error).__name__
-            with suppress(SQLAlchemyError):
-                self._publish([Error(message=f"The analysis failed ({cause}); {self._where_audio_is}.")])
-
-    def abandon(self) -> None:
-        self.end(f"The server stopped before the analysis was done; {self._where_audio_is}.")
-
-    def end(self, reason: str | None = None) -> None:
-        with self._lock:
-            try:
-                self._tape.close()
-                self._publish([Error(message=reason), Ended()] if reason else [Ended()])
-            except (OSError, SQLAlchemyError) as error:
-                log.error("The end of meeting %s could not be stored: %r", self.id, error)
-            self.over = True
-        self._changed(self.id)
+        return not self._failed and self.lag > LONGEST_STEP
 
     @property
     def _is_idle(self) -> bool:
-        heard_at = self._heard_at
-        return heard_at is not None and time.monotonic() - heard_at >= IDLE
+        return not self._flushed and time.monotonic() - self._heard_at >= IDLE
 
-    @property
-    def _where_audio_is(self) -> str:
-        return f"the recording is kept as audio/{self.id}.wav in the data folder, for giron analyze"
+    def _state(self) -> State:
+        return State(audio=self._told().audio if self.stopped else self.audio, deferred=self.deferred)
 
-    def _analyse(self, agent: Agent) -> None:
-        tape, stopped, idle = self._tape, self._stopped, self._is_idle
-        backlog = self.has_backlog
+    def _has_work(self) -> bool:
+        if time.monotonic() > self._ends_at and not self.stopped:
+            return True
+        if self._failed or self.deferred:
+            return self.stopped and self._failed
+        corrected = self._agent is not None and self._corrections != self.log.fold.corrections
+        return self.stopped or self.lag >= SHORTEST_STEP or self._is_idle or corrected
+
+    def _forget(self) -> None:
+        self._agent, self._flushed = None, False
+
+    def _work(self) -> None:
+        if not self.stopped and time.monotonic() > self._ends_at:
+            return self.stop()
+        if self._failed:
+            return self._end()
+        agent, tape = self._ready_agent(), self.tape
+        stopped, idle, backlog = self.stopped, self._is_idle, self.has_backlog
+        self._flushed = self._flushed or (idle and not backlog)
         pcm = tape.play(LONGEST_STEP * tape.rate)
         samples = self._resampler.convert_pcm(pcm, tape.rate) if pcm else SILENCE
-        last = stopped and not backlog
-        if last:
-            self._publish(agent.finish(np.concatenate([samples, self._resampler.flush()])))
+        if last := stopped and not backlog:
+            self._pass_on(agent.finish(np.concatenate([samples, self._resampler.flush()])))
         else:
-            supply = Supply.WAITING if backlog else Supply.STOPPED if idle else Supply.LIVE
-            if supply is Supply.STOPPED:
-                self._heard_at = None
-            for events in agent.stages(samples, supply):
-                self._publish(events)
+            for events in agent.stages(samples, Supply.WAITING if backlog else Supply.STOPPED if idle else Supply.LIVE):
+                self._pass_on(events)
         analysed = tape.played / tape.rate
         if last or idle or analysed - self._reported >= PROGRESS_EVERY:
             self._reported = analysed
             self._publish([Progress(received=round(tape.written / tape.rate, 2), analysed=round(analysed, 2))])
         if last:
-            self.end()
+            self._end(unless=lambda fold: fold.corrections != self._corrections)
 
-    def _publish(self, events: Sequence[Event]) -> None:
-        with self._lock:
-            if self.over or not events:
-                return
-            self._store.append(self.id, [e.model_copy(update={"seq": n}) for n, e in enumerate(events, self._seq + 1)])
-            self._seq += len(events)
-        self._changed(self.id)
+    def _ready_agent(self) -> Agent:
+        """One that knows all that the store does."""
+        if self._agent and self._corrections == self.log.fold.corrections:
+            return self._agent
+        past = self.log.snapshot()
+        self._corrections = past.corrections
+        if self._agent:
+            self._agent.reread(past)
+            return self._agent
+        agent, self._resampler = Agent(self._workshop.speech, self._workshop.text, self._setup), Resampler()
+        self.tape.played = 0
+        if past.about.get("language") or past.speakers:
+            time, events = agent.resume(past, self.log.words(), self.tape.listen)
+            self.tape.played = min(self.tape.written, round(time * self.tape.rate))
+            self._pass_on(events)
+        self._agent = agent
+        return agent
+
+    def _pass_on(self, events: Sequence[Event]) -> None:
+        for word in (word for event in events if isinstance(event, Words) for word in event.words):
+            DELAY.observe(self.tape.written / self.tape.rate - word.end)
+
+        def current(fold: Fold) -> Iterator[Event]:
+            """Segments that were made before a correction are made again after it."""
+            stale = fold.corrections != self._corrections
+            return keep_corrections(fold, (e for e in events if not (stale and isinstance(e, SegmentEvent))))
+
+        self.log.publish(current, self._workshop.gateway)

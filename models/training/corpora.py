@@ -5,7 +5,8 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from ..errors import GironError
-from ..records import Granularity, Meeting, Utterance, numbered, read_meeting
+from ..reading.files import read_meeting
+from ..records import Granularity, Meeting, Utterance, numbered
 from . import downloads
 from .ami import Ami, Split, name_of
 from .course import Sources

@@ -11,14 +11,15 @@ from typing import Any
 from pydantic import ValidationError
 
 from ..errors import GironError, first_problem
-from ..records import Meeting, level_of, numbered, read_meeting, read_source
+from ..reading.files import SUBTITLES, TYPED, read_meeting, read_text, read_transcript
+from ..reading.rows import Columns, Rows, meetings_from_rows, table_rows
+from ..records import Meeting, level_of, numbered
 from .rated import rated_meeting
-from .rows import Columns, Rows, meetings_from_rows, table_rows
 
 SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
 
 
-def read_labelled(paths: Sequence[Path], mapping: Sequence[str] = (), encoding: str = "utf-8") -> list[Meeting]:
+def read_labelled(paths: Sequence[Path], mapping: Sequence[str] = (), encoding: str | None = None) -> list[Meeting]:
     """A folder stands for the files in it. Each meeting gets a `name`, which the parts of one dialogue share."""
     columns, files = Columns(mapping), list({file.resolve(): file for file in files_in(paths)}.values())
     stems = Counter(file.stem for file in files)
@@ -42,17 +43,6 @@ def files_in(paths: Sequence[Path]) -> Iterator[Path]:
             raise GironError(f"{path} holds no file that ends in {', '.join(SUFFIXES)}.")
 
 
-def read_text(path: Path, encoding: str) -> str:
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise GironError(f"{path} is a workbook: save it as CSV in UTF-8.")
-    try:
-        return read_source(path).decode(encoding).removeprefix("\ufeff")
-    except LookupError:
-        raise GironError(f"There is no encoding named {encoding}.") from None
-    except UnicodeError:
-        raise GironError(f"{path} is not {encoding} text: name its --encoding, such as cp932 or utf-16.") from None
-
-
 def json_records(lines: Iterable[str], path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """With their lines' numbers."""
     for number, line in enumerate(lines, 1):
@@ -71,9 +61,13 @@ def _blamed(path: Path, line: int) -> Iterator[None]:
         raise GironError(f"{path}, line {line}, can't be used: {problem}.") from None
 
 
-def _read(path: Path, columns: Columns, encoding: str) -> Iterator[Meeting]:
+def _read(path: Path, columns: Columns, encoding: str | None) -> Iterator[Meeting]:
     if path.suffix.lower() == ".json":
-        yield read_meeting(path)
+        yield read_meeting(path, encoding)
+    elif path.suffix.lower() in (*SUBTITLES, *TYPED) and not columns.heading(
+        read_text(path, encoding), ("speaker", "text")
+    ):
+        yield read_transcript(path, columns, encoding)
     elif path.suffix.lower() in (".jsonl", ".ndjson"):
         yield from _json_lines(read_text(path, encoding), path, columns)
     else:

@@ -75,7 +75,7 @@ def _has_labels(task: Task, meeting: Meeting) -> bool:
             questions = {u.id for u in utterances if u.role in QUESTIONS}
             return any(u.answers in questions for u in utterances)
         case "topics":
-            return len(meeting.segments) > 1 and len(utterances) > 2
+            return len(meeting.segments) > 1 and len(utterances) > 2 and not getattr(meeting, "boundaries_unchecked", 0)
         case "effectiveness":
             return any(score_of(segment.effectiveness) for segment in meeting.segments)
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 from giron.models.errors import GironError
-from giron.models.records import read_meeting
+from giron.models.reading.files import read_meeting
 
 ONE = [{"speaker": "田中", "text": "そうですね"}]
 

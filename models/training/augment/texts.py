@@ -9,10 +9,11 @@ from typing import Literal, NamedTuple
 
 from ...errors import GironError
 from ...language import has_words, normalise
+from ...reading.files import read_text
+from ...reading.rows import Columns, MissingColumn, table_rows
 from ...records import Meeting
 from ..ami import name_of, series
-from ..labelled import files_in, json_records, read_labelled, read_text
-from ..rows import Columns, MissingColumn, table_rows
+from ..labelled import files_in, json_records, read_labelled
 from .origin import Origin, fingerprint, origin_of, whole
 
 Kind = Literal["utterances", "segments", "texts"]
@@ -48,7 +49,7 @@ def texts_of(meetings: Iterable[Meeting], kind: Kind) -> Iterator[Text]:
                 yield Text(kind, f"{name}#{key}", series(name), text, label, *about, span)
 
 
-def read_texts(paths: Sequence[Path], kind: Kind | None, mapping: Sequence[str], encoding: str) -> list[Text]:
+def read_texts(paths: Sequence[Path], kind: Kind | None, mapping: Sequence[str], encoding: str | None) -> list[Text]:
     """Without a kind: a plain set if the files are one, else the utterances if they have roles, else the segments."""
     if kind in (None, "texts"):
         try:
@@ -68,7 +69,7 @@ def read_texts(paths: Sequence[Path], kind: Kind | None, mapping: Sequence[str],
     raise GironError(f"The files have no labelled {' or '.join(kinds)}; a table's labels are named with --column.")
 
 
-def _plain(path: Path, columns: Columns, encoding: str, *, sure: bool) -> Iterator[Text]:
+def _plain(path: Path, columns: Columns, encoding: str | None, *, sure: bool) -> Iterator[Text]:
     if path.name.lower().endswith((".tar.gz", ".tgz")):
         yield from _articles(_archive(path, encoding))
     elif path.is_dir() and (files := sorted(path.glob("*/*.[tT][xX][tT]")) or sorted(path.glob("text/*/*.txt"))):
@@ -85,7 +86,7 @@ def _plain(path: Path, columns: Columns, encoding: str, *, sure: bool) -> Iterat
 
 
 def _rows(
-    file: Path, columns: Columns, encoding: str, *, sure: bool
+    file: Path, columns: Columns, encoding: str | None, *, sure: bool
 ) -> list[tuple[int, dict[str, str], Origin | None]]:
     """Raises MissingColumn for a file that holds meetings."""
     no_set = MissingColumn(f"{file} is no table of texts and labels; its columns are named with --column.")
@@ -106,14 +107,14 @@ def _rows(
     return [(line, fields, Origin.model_validate(given) if given else None) for line, fields, given in rows]
 
 
-def _archive(path: Path, encoding: str) -> Iterator[tuple[PurePosixPath, str]]:
+def _archive(path: Path, encoding: str | None) -> Iterator[tuple[PurePosixPath, str]]:
     try:
         with tarfile.open(path, "r|gz") as archive:
             for member in archive:
                 if member.name.endswith(".txt") and (file := archive.extractfile(member)):
-                    yield PurePosixPath(member.name), file.read().decode(encoding)
+                    yield PurePosixPath(member.name), file.read().decode(encoding or "utf-8")
     except (tarfile.TarError, EOFError, UnicodeError) as error:
-        raise GironError(f"{path} is no archive of {encoding} texts ({error}).") from None
+        raise GironError(f"{path} is no archive of {encoding or 'UTF-8'} texts ({error}).") from None
 
 
 def _articles(files: Iterable[tuple[PurePosixPath, str]]) -> Iterator[Text]:

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from ...errors import GironError, first_problem
 from ...hub import TRANSFORMERS_FILES, located
-from ...records import read_source
+from ...reading.files import read_source
 
 LOCAL_MODEL = "sbintuitions/sarashina2.2-1b-instruct-v0.1"
 TEMPERATURE = 0.9

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import product
 
 import numpy as np
 import torch
@@ -57,25 +58,31 @@ def augmentation_experiment(
         wholes = ([texts[row].whole for row in side] for side in (learn, [*rows.validation, *rows.test]))
         may = np.array(may_teach((text.origin for text in made), *wholes))
         added = {name: np.r_[learn, len(real) + np.flatnonzero(chosen & may)] for name, chosen in extras.items()}
+        weights = np.ones(len(texts))  # Generated items have no say in them, or the real rare ones would lose theirs.
+        weights[learn] = compute_sample_weight("balanced", labels[learn])
         linear = partial(_linear, scored=matrix[rows.test])
         yield LINEAR, linear(matrix[learn], labels[learn])
-        yield f"{LINEAR}, {WEIGHTS}", linear(matrix[learn], labels[learn], weighted=True)
+        yield f"{LINEAR}, {WEIGHTS}", linear(matrix[learn], labels[learn], weights=weights[learn])
+        # A few items are fitted exactly whatever their weight, unless the penalty is high.
+        yield (
+            f"{LINEAR}, {WEIGHTS} and a high penalty",
+            linear(matrix[learn], labels[learn], weights=weights[learn], penalty=100),
+        )
         yield f"{LINEAR}, SMOTE", linear(*_smote(matrix[learn], labels[learn], seed))
         for name, more in added.items():
             yield f"{LINEAR}, {name}", linear(matrix[more], labels[more])
-            # Generated items get no say in the weights, or they would take away those of the real rare ones.
-            weights = np.r_[compute_sample_weight("balanced", labels[learn]), np.ones(len(more) - len(learn))]
-            yield f"{LINEAR}, {name} and {WEIGHTS}", linear(matrix[more], labels[more], weighted=weights)
-        for name, more in ({"": learn, WEIGHTS: learn} | added).items() if backbone else ():
+            yield f"{LINEAR}, {name} and {WEIGHTS}", linear(matrix[more], labels[more], weights=weights[more])
+        for (name, more), weighted in product(({"": learn} | added).items(), (False, True)) if backbone else ():
             assert backbone
             torch.manual_seed(seed)
             inputs, model = [" ".join(text.text.split()) for text in texts], Bert(backbone, len(classes), setup.tokens)
-            loss = partial(_weighted_loss, labels=labels, learn=learn) if name == WEIGHTS else None
+            loss = partial(_weighted_loss, labels=labels, weights=weights) if weighted else None
             classify(model, inputs, labels, (more, rows.validation), setup, loss)
-            yield f"{BERT}, {name}".rstrip(", "), outputs(model, inputs, rows.test).argmax(dim=1).numpy(force=True)
+            system = ", ".join(filter(None, [BERT, " and ".join(filter(None, [name, WEIGHTS * weighted]))]))
+            yield system, outputs(model, inputs, rows.test).argmax(dim=1).numpy(force=True)
 
     items = [Item(name_of(text.meeting) if text.meeting else text.group, text.name, text.label) for text in real]
-    size = 3 + 2 * len(extras) + (0 if roles else 2 + len(extras))
+    size = 4 + 2 * len(extras) + (0 if roles else 2 + 2 * len(extras))
     return Experiment("Roles" if roles else "Effectiveness", classes, items, size, systems)
 
 
@@ -105,14 +112,15 @@ def _few(rows: np.ndarray, labels: np.ndarray, random: np.random.Generator) -> n
 
 
 def _linear(
-    learn: sparse.csr_matrix, labels: np.ndarray, scored: sparse.csr_matrix, weighted: bool | np.ndarray = False
+    learn: sparse.csr_matrix,
+    labels: np.ndarray,
+    scored: sparse.csr_matrix,
+    weights: np.ndarray | None = None,
+    penalty: float = 3,
 ) -> np.ndarray:
     if len(set(labels)) == 1:
         return np.full(scored.shape[0], labels[0])  # pyright: ignore[reportOptionalSubscript]
-    weights = (
-        compute_sample_weight("balanced" if weighted else None, labels) if isinstance(weighted, bool) else weighted
-    )
-    return LogisticRegression(C=0.3, tol=1e-3, max_iter=500).fit(learn, labels, weights).predict(scored)
+    return LogisticRegression(C=1 / penalty, tol=1e-3, max_iter=500).fit(learn, labels, weights).predict(scored)
 
 
 def _smote(learn: sparse.csr_matrix, labels: np.ndarray, seed: int) -> tuple[sparse.csr_matrix, np.ndarray]:
@@ -124,8 +132,8 @@ def _smote(learn: sparse.csr_matrix, labels: np.ndarray, seed: int) -> tuple[spa
     return smote.fit_resample(learn, labels)  # pyright: ignore[reportReturnType]
 
 
-def _weighted_loss(logits: torch.Tensor, batch: np.ndarray, labels: np.ndarray, learn: np.ndarray) -> torch.Tensor:
-    counts = np.bincount(labels[learn], minlength=logits.shape[1])
-    weights = logits.new_tensor(len(learn) / len(counts) / counts[labels[batch]])
+def _weighted_loss(logits: torch.Tensor, batch: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> torch.Tensor:
     gold = torch.tensor(labels[batch], device=logits.device)
-    return (torch.nn.functional.cross_entropy(logits, gold, reduction="none") * weights).mean()
+    return (
+        torch.nn.functional.cross_entropy(logits, gold, reduction="none") * logits.new_tensor(weights[batch])
+    ).mean()

@@ -18,7 +18,8 @@ from sklearn.svm import SVC
 
 from ...errors import GironError
 from ...linear import openings, with_pairs
-from ...records import ROLES, Meeting, read_source
+from ...reading.files import read_source
+from ...records import ROLES, Meeting
 from ..ami import name_of
 from .backbone import Backbone
 from .bert import Bert

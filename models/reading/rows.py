@@ -3,9 +3,11 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import groupby, islice, product
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -32,6 +34,12 @@ _HEADINGS = {
     "level": "レベル",
     "reasonableness": "合理性",
 } | dict.fromkeys(DIMENSIONS, "")
+# A transcript's labels are not read, and it has fewer columns that could be taken for these.
+SPOKEN = {field: _HEADINGS[field] for field in ("dialogue", "text", "end", "title")} | {
+    "speaker": f"{_HEADINGS['speaker']} speaker_name name 名前 氏名",
+    "start": f"{_HEADINGS['start']} time timestamp 時刻 時間",
+    "segment": _HEADINGS["segment"],
+}
 _SPELLINGS = {
     "statement": "state 主張",
     "weak_statement": "weak 弱い主張",
@@ -46,6 +54,7 @@ _SPELLINGS = {
 _LABELS = {spelling: label for label, others in _SPELLINGS.items() for spelling in (label, *others.split())}
 _NOTHING = ("", "na", "n/a", "nan", "null", "none", "-", "#n/a")
 _INHERITED = {"dialogue", "segment", "speaker"}
+_GUARD = re.compile(r"\A'(?=\s*[-=+@＝＋－＠])")  # what keeps a spreadsheet from taking text for a formula
 _MOST_TITLE_ROWS = 20
 
 
@@ -60,22 +69,45 @@ def _key(text: str) -> str:
 class Columns:
     """Which heading holds which field. The user's `FIELD=HEADING` pairs come before the usual headings."""
 
-    def __init__(self, mapping: Sequence[str]) -> None:
+    def __init__(self, mapping: Sequence[str], usual: Mapping[str, str] = _HEADINGS) -> None:
+        self._usual = usual
         self.given: Fields = {}
         for field, _, heading in (pair.partition("=") for pair in mapping):
-            if _key(field) not in _HEADINGS or not _key(heading):
-                raise GironError(f"--column takes FIELD=HEADING, where FIELD is one of {', '.join(_HEADINGS)}.")
+            if _key(field) not in usual or not _key(heading):
+                raise GironError(f"--column takes FIELD=HEADING, where FIELD is one of {', '.join(usual)}.")
             self.given[_key(field)] = _key(heading)
         self._places: dict[tuple[str, ...], dict[str, int]] = {}
 
     def places(self, headings: Sequence[str]) -> dict[str, int]:
         if (known := tuple(headings)) not in self._places:
             keys, found = list(map(_key, headings)), self._places.setdefault(known, {})
-            for field, others in _HEADINGS.items():
+            for field, others in self._usual.items():
                 usual = [name for name in (field, *others.split()) if name not in self.given.values()]
                 if names := [name for name in ([self.given[field]] if field in self.given else usual) if name in keys]:
                     found[field] = keys.index(names[0])
         return self._places[known]
+
+    def heading(self, text: str, fields: Sequence[str]) -> tuple[int, str] | None:
+        """The first row that names those fields, and its separator."""
+        needed = {*fields, *self.given}
+        fitting = [
+            (above, -len(found), mark)
+            for above, mark, row in _top_rows(text)
+            if needed <= set(found := self.places(row))
+        ]
+        return (best[0], best[2]) if (best := min(fitting, default=None)) else None
+
+    def lack(self, text: str, path: Path, fields: Sequence[str]) -> MissingColumn:
+        field = min(
+            min(
+                ({*fields, *self.given} - set(self.places(row)) for *_, row in _top_rows(text)), key=len, default=fields
+            )
+        )
+        if field in self.given:
+            return MissingColumn(f"{path} has no column {self.given[field]}, which --column names for {field}.")
+        return MissingColumn(
+            f"{path} has no column for {field}: head it `{field}`, or name it with --column {field}=HEADING."
+        )
 
     def fields(self, headings: Sequence[str], cells: Sequence[object]) -> Fields:
         """Those that are filled in."""
@@ -85,36 +117,38 @@ class Columns:
             if n < len(cells) and cells[n] is not None
         }
         return {
-            f: cell for f, cell in found.items() if cell and (f in ("text", "speaker") or cell.lower() not in _NOTHING)
+            f: cell
+            for f, cell in found.items()
+            if cell and (f in ("text", "speaker", "name") or cell.lower() not in _NOTHING)
         }
 
 
 def table_rows(text: str, path: Path, columns: Columns, fields: Sequence[str] = ("speaker", "text")) -> Rows:
-    """The heading is the first row that, with one of the usual separators, names those fields."""
-    needed = {*fields, *columns.given}
-    nearest: set[str] = set()
+    if not (found := columns.heading(text, fields)):
+        raise columns.lack(text, path, fields)
+    above, separator = found
+    reader, rows = _reader(text, separator), []
+    headings = next(islice(reader, above, None))
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells[len(headings) :])):
+                raise csv.Error("it has more cells than there are headings, so its text may need quotes")
+            if cells != headings:
+                rows.append((reader.line_num, columns.fields(headings, [_GUARD.sub("", cell) for cell in cells])))
+    except csv.Error as error:
+        raise GironError(f"{path}, line {reader.line_num}, can't be read: {error}.") from None
+    return rows
+
+
+def _reader(text: str, separator: str) -> Any:  # noqa: ANN401
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+
+
+def _top_rows(text: str) -> Iterator[tuple[int, str, list[str]]]:
+    """As each of the usual separators has them."""
     for above, separator in product(range(_MOST_TITLE_ROWS), ",\t;|"):
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            headings = next(islice(reader, above, None), [])
-        except csv.Error:
-            continue
-        nearest = max(nearest, needed & set(columns.places(headings)), key=len)
-        if nearest == needed:
-            rows: Rows = []
-            try:
-                for cells in reader:
-                    if any(map(str.strip, cells[len(headings) :])):
-                        raise csv.Error("it has more cells than there are headings, so its text may need quotes")
-                    if cells != headings:
-                        rows.append((reader.line_num, columns.fields(headings, cells)))
-            except csv.Error as error:
-                raise GironError(f"{path}, line {reader.line_num}, can't be read: {error}.") from None
-            return rows
-    field = min(needed - nearest)
-    if field in columns.given:
-        raise MissingColumn(f"{path} has no column {columns.given[field]}, which --column names for {field}.")
-    raise MissingColumn(f"{path} has no column for {field}: name its heading with --column {field}=HEADING.")
+        with suppress(csv.Error):
+            yield above, separator, next(islice(_reader(text[:100_000], separator), above, None), [])
 
 
 def meetings_from_rows(rows: Rows, path: Path) -> Iterator[Meeting]:
@@ -167,7 +201,7 @@ def _utterance(fields: Fields) -> Utterance:
     given: dict[str, object] = {
         field: fields[field] for field in ("speaker", "text", "id", "answers") if field in fields
     }
-    given |= {field: _seconds(fields[field]) for field in ("start", "end") if field in fields}
+    given |= {field: seconds(fields[field]) for field in ("start", "end") if field in fields}
     return Utterance.model_validate(given | {"role": _label(fields["role"], ROLES) if "role" in fields else None})
 
 
@@ -204,8 +238,8 @@ def _number(cell: str) -> float:
     return float(text.replace(",", "."))
 
 
-def _seconds(cell: str) -> float:
+def seconds(cell: str) -> float:
     """From seconds, `m:ss` or `h:mm:ss`."""
-    *larger, seconds = normalise(cell).removesuffix("s").strip().split(":")
-    parts = [*larger, seconds.replace(",", ".") if larger else seconds]
+    *larger, last = normalise(cell).removesuffix("s").strip().split(":")
+    parts = [*larger, last.replace(",", ".") if larger else last]
     return sum(_number(part) * 60**place for place, part in enumerate(reversed(parts)))

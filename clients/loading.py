@@ -1,0 +1,25 @@
+"""Gets the models from this process, or from a Ray cluster."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+
+from ..models.bundle import Choice, LocalModels, Models
+from ..models.errors import GironError
+
+
+@contextmanager
+def models_for(
+    choice: Choice, ray: str | None = None, replicas: str | None = None, gpu_share: float | None = None
+) -> Iterator[Models]:
+    if not ray:
+        if replicas or gpu_share is not None:
+            raise GironError("--replicas and --gpu-share are for --ray.")
+        yield LocalModels(choice)
+    elif not find_spec("ray"):
+        raise GironError("--ray needs Giron's cluster extra: pip install '.[cluster]'.")
+    else:
+        from ..server.cluster import on_cluster
+
+        with on_cluster(ray, choice, replicas, gpu_share) as models:
+            yield models

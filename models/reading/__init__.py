@@ -1,0 +1,1 @@
+"""Reads transcripts and tables as people save them."""

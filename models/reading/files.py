@@ -1,0 +1,86 @@
+"""Turns a file into text, or into a meeting."""
+
+import json
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+from pydantic import ValidationError
+
+from ..audio import require_file
+from ..errors import GironError, first_problem
+from ..records import Meeting
+from .rows import SPOKEN, Columns, meetings_from_rows, table_rows
+from .subtitles import read_subtitles
+from .typed import read_typed
+
+MAX_BYTES = 50_000_000
+MOST_UTTERANCES = 100_000
+TABLES, SUBTITLES, TYPED = (".csv", ".tsv"), (".vtt", ".srt"), (".txt", ".text", ".md")
+_DOCUMENTS = {
+    **dict.fromkeys((".xlsx", ".xls", ".ods", ".numbers"), "a workbook: save it as CSV in UTF-8"),
+    **dict.fromkeys((".docx", ".doc", ".odt", ".rtf", ".pdf", ".pages"), "a document: save it as plain text"),
+}
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932", "cp1252"]
+
+
+def is_transcript(path: Path) -> bool:
+    return path.suffix.lower() in (".json", *TABLES, *SUBTITLES, *TYPED, *_DOCUMENTS)
+
+
+def read_source(path: Path) -> bytes:
+    require_file(path)
+    if path.suffix.lower() in _DOCUMENTS:
+        raise GironError(f"{path} is {_DOCUMENTS[path.suffix.lower()]}.")
+    if path.stat().st_size > MAX_BYTES:
+        raise GironError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB for a transcript.")
+    return path.read_bytes()
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    return decoded(read_source(path), path, encoding)
+
+
+def decoded(content: bytes, path: Path, encoding: str | None = None) -> str:
+    try:
+        text = (
+            content.decode(encoding) if encoding else from_bytes(content, cp_isolation=_ENCODINGS, threshold=0.6).best()
+        )
+    except LookupError:
+        raise GironError(f"There is no encoding named {encoding}.") from None
+    except UnicodeError:
+        text = None
+    if text is None:
+        raise GironError(f"{path} is not {encoding or 'UTF-8, UTF-16 or Shift-JIS'} text: save it as UTF-8.")
+    return str(text).removeprefix("\ufeff")
+
+
+def read_meeting(path: Path, encoding: str | None = None) -> Meeting:
+    try:
+        return Meeting.model_validate(json.loads(read_text(path, encoding)))
+    except ValidationError as error:
+        raise GironError(f"{path} is not valid meeting JSON: {first_problem(error)}.") from None
+    except (ValueError, RecursionError) as error:
+        raise GironError(f"{path} is not valid JSON: {error}.") from None
+
+
+def read_transcript(path: Path, columns: Columns | None = None, encoding: str | None = None) -> Meeting:
+    """A text file is read by what it holds, since programs save subtitles and tables under any ending."""
+    if path.suffix.lower() == ".json":
+        meeting = read_meeting(path, encoding)
+    else:
+        meeting = _from_text(read_text(path, encoding), path, columns or Columns((), SPOKEN))
+    if len(meeting.utterances) > MOST_UTTERANCES:
+        raise GironError(f"{path} has more than the limit of {MOST_UTTERANCES:,} utterances.")
+    return meeting
+
+
+def _from_text(text: str, path: Path, columns: Columns) -> Meeting:
+    suffix = path.suffix.lower()
+    if suffix in SUBTITLES or (suffix in TYPED and " --> " in text[:500]):
+        return Meeting(utterances=read_subtitles(text, path))
+    if suffix not in TABLES and not columns.heading(text, ("speaker", "text")):
+        return Meeting(utterances=read_typed(text, path))
+    first, *others = meetings_from_rows(table_rows(text, path, columns), path)
+    if others:
+        raise GironError(f"{path} holds {len(others) + 1} dialogues; save each in a file of its own.")
+    return Meeting(utterances=first.utterances, segments=first.segments)

@@ -1,0 +1,20 @@
+"""How a server is run."""
+
+from dataclasses import dataclass
+
+from ..models.devices import cores, has_cuda
+
+
+@dataclass(frozen=True)
+class Options:
+    keep_audio: bool = True
+    keep_days: float | None = None
+    patience: float = 600  # seconds that a meeting waits for its client
+    live: int | None = None  # meetings that are analysed at a time
+    hosts: tuple[str, ...] = ()  # names under which it may be reached, beside this machine's own
+    database: str | None = None
+
+    @property
+    def places(self) -> int:
+        """Four meetings were measured to stay live on two cores."""
+        return self.live or (32 if has_cuda() else max(2, 2 * cores()))
