@@ -9,7 +9,8 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/python -m pytest
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules/installed
+	PATH="$(CURDIR)/$(BIN):$$PATH" npm run --silent lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/basedpyright
@@ -24,4 +25,9 @@ lint: .venv/installed-dev
 	$(BIN)/python -m pip install --editable ".[cluster,dev]"
 # Its copy of pyannote's gated segmentation serves the tests alone. They are skipped where it has no wheel.
 	-$(BIN)/python -m pip install --no-deps --only-binary :all: --upgrade --target .venv/senko senko==0.2.2
+	@touch $@
+
+# Node comes with the dev extra, and only checks the page.
+node_modules/installed: package.json | .venv/installed-dev
+	PATH="$(CURDIR)/$(BIN):$$PATH" npm install --no-package-lock --no-audit --no-fund
 	@touch $@

@@ -10,6 +10,7 @@ import numpy as np
 from cases import Case
 from giron.agent.roles import Labeller
 from giron.agent.segments import Segmenter
+from giron.agent.settings import Settings
 from giron.agent.transcript import analyse_transcript
 from giron.models.bundle import TextModels
 from giron.models.records import Granularity, Meeting, Segment, Utterance, numbered
@@ -42,7 +43,7 @@ def stability(case: Case, start: float, reference: list[Utterance], scratch: Pat
     edges = [0, *np.searchsorted([u.start for u in said], [s.start - 0.3 for s in heard.segments[1:]]), len(said)]
     spans = [(segment, a, b) for segment, a, b in zip(heard.segments, edges, edges[1:], strict=False) if a < b]
     given = Meeting(utterances=said, segments=[Segment(first=a, last=b - 1) for _, a, b in spans])
-    read = analyse_transcript(given, TextModels.load(), "fine")
+    read = analyse_transcript(given, TextModels.load(), Settings())
     pairs = [(u, max(read.utterances, key=lambda other, u=u: _shared(u, other))) for u in heard.utterances]
     for name, least in (("Roles, against the utterance that overlaps most", 0), ("Roles, where the cuts agree", 0.7)):
         changed = [a.role != b.role for a, b in pairs if _shared(a, b) > least]

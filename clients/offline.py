@@ -18,7 +18,7 @@ Data = Annotated[
 ]
 Ami = Annotated[Path | None, typer.Option(help="AMI's annotations: the official zip, or its folder.")]
 Column = Annotated[list[str] | None, typer.Option(help="FIELD=HEADING, for a table with other headings. Repeatable.")]
-Encoding = Annotated[str | None, typer.Option(help="Of your files, if not UTF-8, UTF-16, Shift-JIS or Windows-1252.")]
+Encoding = Annotated[str | None, typer.Option(help="Of text files that are not UTF-8 or UTF-16: cp932 is Shift-JIS.")]
 Run = Annotated[Path | None, typer.Option(help="A folder for the report, the folds and each prediction.")]
 Mix = Annotated[
     Literal["all", "low-and-high", "low"],

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 from typing import Protocol, Self, get_args
 
@@ -110,15 +110,18 @@ class LocalModels:
     """Loads each kind in this process, when it is first needed."""
 
     def __init__(self, choice: Choice) -> None:
-        self._choice = choice
+        self._speech, self._text = (
+            cache(lambda: SpeechModels.load(choice)),
+            cache(lambda: TextModels.load(choice.folder)),
+        )
 
-    @cached_property
+    @property
     def speech(self) -> SpeechModels:
-        return SpeechModels.load(self._choice)
+        return self._speech()
 
-    @cached_property
+    @property
     def text(self) -> TextModels:
-        return TextModels.load(self._choice.folder)
+        return self._text()
 
 
 @contextmanager

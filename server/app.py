@@ -14,6 +14,7 @@ from fastapi.staticfiles import StaticFiles
 
 from ..models.bundle import SpeechModels, TextModels
 from ..models.errors import GironError, first_problem
+from ..models.reading.files import OtherEncoding
 from .access import SUBPROTOCOL
 from .caretaker import Caretaker
 from .guard import Guard
@@ -101,5 +102,5 @@ async def _refusal(_: Request, error: Exception) -> JSONResponse:
     if isinstance(error, RequestValidationError):
         return JSONResponse({"detail": f"The request can't be used ({first_problem(error)})."}, 422)  # pyright: ignore[reportArgumentType]
     reason = Unknown() if isinstance(error, Lost) else explained(error)
-    status = 404 if isinstance(reason, Unknown) else 503 if isinstance(reason, Later) else 422
+    status = {Unknown: 404, OtherEncoding: 415, Later: 503}.get(type(reason), 422)
     return JSONResponse({"detail": str(reason).encode(errors="replace").decode()}, status)

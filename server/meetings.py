@@ -84,9 +84,9 @@ class Meetings:
                 work = await self._take(entry, "open", rate, self.options.patience)
             return work if isinstance(work, LiveMeeting) and not work.stopped else None
 
-    async def upload(self, meeting: str, files: Sequence[tuple[str, BinaryIO]]) -> None:
+    async def upload(self, meeting: str, files: Sequence[tuple[str, BinaryIO]], encoding: str | None) -> None:
         staged = self.store.upload_folder(f"{meeting}-{secrets.token_hex(4)}")
-        await asyncio.to_thread(uploads.keep, files, staged)
+        await asyncio.to_thread(uploads.keep, files, staged, encoding)
         try:
             async with self._taking:
                 entry = await asyncio.to_thread(self.store.entry, meeting)

@@ -1,5 +1,6 @@
 """A meeting that came as files. They are kept until its result is stored, so a restart begins with them again."""
 
+import io
 import os
 import re
 import shutil
@@ -12,7 +13,7 @@ from ..agent.events import State
 from ..agent.fold import unfold
 from ..models.audio import RATE, to_pcm
 from ..models.errors import GironError
-from ..models.reading.files import is_transcript
+from ..models.reading.files import MAX_BYTES, decoded, is_transcript
 from ..models.records import Meeting
 from .files import analysing_files, check, mixed
 from .home import private
@@ -24,7 +25,7 @@ from .work import Work, Workshop
 BLOCK = 20  # seconds in a step, which live meetings wait for
 
 
-def keep(files: Sequence[tuple[str, BinaryIO]], folder: Path) -> None:
+def keep(files: Sequence[tuple[str, BinaryIO]], folder: Path, encoding: str | None) -> None:
     """Each gets a folder of its own, under a name that is safe on any system. Unusable ones are refused."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(mode=0o700)
@@ -32,6 +33,8 @@ def keep(files: Sequence[tuple[str, BinaryIO]], folder: Path) -> None:
         for number, (name, source) in enumerate(files):
             given = Path(re.sub(r'[\x00-\x1f/\\:*?"<>|\ud800-\udfff]', "_", name).strip(". ") or "file")
             (place := folder / f"{number:02}").mkdir(mode=0o700)
+            if encoding and is_transcript(given):
+                source = io.BytesIO(decoded(source.read(MAX_BYTES + 1), given, encoding).encode(errors="replace"))
             with open(place / f"{given.stem[:60]}{given.suffix[:10]}", "xb", opener=private) as target:
                 shutil.copyfileobj(source, target)
                 target.flush()
@@ -39,7 +42,7 @@ def keep(files: Sequence[tuple[str, BinaryIO]], folder: Path) -> None:
         check(_kept(folder))
     except BaseException as error:
         shutil.rmtree(folder, ignore_errors=True)
-        raise GironError(_without(folder, error)) if isinstance(error, GironError) else error from None
+        raise type(error)(_without(folder, error)) if isinstance(error, GironError) else error from None
 
 
 class Upload(Work):

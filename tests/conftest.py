@@ -1,10 +1,12 @@
 import os
 import subprocess
+from functools import partial
 
 import pytest
 from giron.models.bundle import TextModels
 from hypothesis import settings
 from running import GIRON, running
+from serving import client_on
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -44,3 +46,15 @@ def server(home):
     """`giron serve` with its default models."""
     with running(home, "serve") as process:
         yield process
+
+
+@pytest.fixture
+def serve(tmp_path, text_models):
+    """Starts the server in this process, on fake speech. Each time it has the same data folder."""
+    return partial(client_on, tmp_path, text_models)
+
+
+@pytest.fixture
+def client(serve):
+    with serve() as client:
+        yield client

@@ -1,132 +1,89 @@
-// Connects the controls, the microphone and the view to the server.
+// Shows the view that the address names.
 
-import { listMeetings, openSocket, setToken } from "./api.js";
-import { openMicrophone } from "./microphone.js";
-import { locale, text } from "./strings.js";
-import { $, MeetingView } from "./view.js";
+import { get, Refusal, setToken } from "./api.js";
+import { stopPlaying } from "./audio/player.js";
+import { changes, recorders } from "./audio/recorder.js";
+import { assessView } from "./classes/assess.js";
+import { classesView } from "./classes/setup.js";
+import { classView } from "./classes/watch.js";
+import { card, complain, field, fill, h } from "./dom.js";
+import { meetingView } from "./meeting/view.js";
+import { pastView } from "./past.js";
+import { startView } from "./start.js";
+import { locale, text } from "./words/index.js";
 
-const NOTICEABLE_LAG = 3; // seconds
+const [main, nav, banner] = ["main", "nav", "#recording"].map(
+  (name) => /** @type {HTMLElement} */ (document.querySelector(name)),
+);
+let leaving = new AbortController();
 
-let shown = null; // { id, view, socket, seq, over }
-let recording = null; // { microphone, socket }
-let known = null; // ids of the meetings listed so far
+/** @type {Record<string, (value: string, signal: AbortSignal) => Promise<Node>>} */
+const VIEWS = {
+  meeting: meetingView,
+  assess: assessView,
+  class: classView,
+  classes: classesView,
+  past: pastView,
+  start: startView,
+};
 
-function complain(message) {
-  $("problem").textContent = message ?? "";
-  $("problem").hidden = !message;
-}
-
-function show(id) {
-  shown?.socket.close();
-  shown?.view.close();
-  complain(null);
-  $("warning").hidden = true;
-  shown = { id, view: new MeetingView(), seq: 0, over: false };
-  $("meetings").value = id;
-  history.replaceState(null, "", `#meeting=${encodeURIComponent(id)}`);
-  watch(shown);
-}
-
-function watch(meeting) {
-  meeting.socket = openSocket(`v1/meetings/${encodeURIComponent(meeting.id)}/events?after=${meeting.seq}`, (event) => {
-    meeting.seq = event.seq ?? meeting.seq;
-    meeting.over = event.type === "ended" || !event.seq;
-    meeting.view.apply(event);
-    if (event.type === "error") complain(event.message);
-    if (event.type === "warning") $("warning").hidden = event.warning.end !== null;
-    if (meeting.over) $("state").textContent = text.ended;
-    else if (event.type === "progress") {
-      const lag = Math.round(event.received - event.analysed);
-      const state = recording ? text.recording : text.live;
-      $("state").textContent = lag >= NOTICEABLE_LAG ? `${state} · ${text.behind(lag)}` : state;
-    }
-  });
-}
-
-// Lists the meetings, and turns to one that has just begun unless another live one is being shown.
-async function refresh() {
-  let meetings;
-  try {
-    meetings = await listMeetings();
-  } catch {
-    return $("problem").hidden && complain(text.offline);
-  }
-  if ($("problem").textContent === text.offline) complain(null);
-  $("sign-in").hidden = meetings !== null;
-  $("controls").hidden = meetings === null;
-  if (!meetings) return;
-  const fresh = meetings.filter(({ id }) => !known?.has(id));
-  known = new Set(meetings.map(({ id }) => id));
-  const label = ({ started, name }) =>
-    `${new Date(started).toLocaleString(locale, { dateStyle: "short", timeStyle: "medium" })} ${name}`;
-  $("meetings").prepend(...fresh.map((meeting) => new Option(label(meeting), meeting.id)));
-  $("meetings").value = shown?.id ?? "";
-  const begun = fresh.find(({ live }) => live);
-  if (begun && !recording && (!shown || shown.over)) show(begun.id);
-  else if (shown && !shown.over && shown.socket.readyState === WebSocket.CLOSED) watch(shown);
-}
-
-function setRecording(value) {
-  recording = value;
-  $("start").hidden = Boolean(value);
-  for (const id of ["language", "people", "terms", "meetings"]) $(id).disabled = Boolean(value);
-  $("stop").hidden = !value;
-}
-
-async function start() {
-  $("start").disabled = true;
-  try {
-    const microphone = await openMicrophone(() => stop(text.unplugged));
-    const socket = openSocket("v1/stream", (event) => {
-      if (event.type === "error") complain(event.message);
-      if (event.type !== "ready") return;
-      microphone.start((pcm) => socket.send(pcm));
-      show(event.meeting);
-      $("state").textContent = text.recording;
-      refresh();
-    });
-    const settings = { language: $("language").value || null, speakers: $("people").value || null, terms: $("terms").value };
-    socket.onopen = () => socket.send(JSON.stringify({ type: "start", ...settings, sample_rate: microphone.sampleRate }));
-    socket.onclose = () => recording?.socket === socket && stop($("problem").textContent || text.lost);
-    setRecording({ microphone, socket });
-  } catch (error) {
-    complain(error.message);
-  } finally {
-    $("start").disabled = false;
-  }
-}
-
-async function stop(reason) {
-  if (!recording) return;
-  const { microphone, socket } = recording;
-  setRecording(null);
-  if (reason) complain(reason);
-  if (!shown?.over) $("state").textContent = text.finishing;
-  await microphone.close();
-  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ type: "stop" }));
-  else socket.close();
-}
-
-function followLink() {
+async function route() {
   const link = new URLSearchParams(location.hash.slice(1));
-  if (link.has("token")) setToken(link.get("token"));
-  history.replaceState(null, "", location.pathname);
-  if (link.has("meeting") && !recording) show(link.get("meeting"));
-  refresh();
+  if (link.has("token")) {
+    setToken(link.get("token") ?? "");
+    link.delete("token");
+    history.replaceState(null, "", `#${link}`);
+  }
+  leaving.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  const name = Object.keys(VIEWS).find((key) => link.has(key)) ?? "start";
+  stopPlaying();
+  for (const open of document.querySelectorAll("dialog")) open.close();
+  complain("");
+  let [owner, view] = [false, /** @type {Node | null} */ (null)];
+  try {
+    owner = await get("network").then(Boolean, (error) =>
+      error.status === 403 && name === "meeting" ? false : Promise.reject(error),
+    );
+    view = await VIEWS[name](encodeURIComponent(link.get(name) ?? ""), signal);
+  } catch (error) {
+    const status = error instanceof Refusal ? error.status : -1;
+    if (status === 401 || status === 403)
+      view = signIn(sessionStorage.getItem("token") ? /** @type {Error} */ (error).message : "");
+    else if (!signal.aborted) complain(/** @type {Error} */ (error).message);
+    if (!status) setTimeout(() => signal.aborted || route(), 3000);
+  }
+  if (signal.aborted) return;
+  const current = { meeting: "past", class: "classes", assess: "classes" }[name] ?? name;
+  const place = (key) => h("a", { href: `#${key}`, "aria-current": key === current && "page" }, text[`nav_${key}`]);
+  fill(nav, owner && ["start", "past", "classes"].map(place));
+  fill(main, view);
+  main.focus({ preventScroll: true });
+  showRecording();
+}
+
+function signIn(message) {
+  const input = h("input", { type: "password", autocomplete: "off", required: true });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    setToken(input.value.trim());
+    route();
+  };
+  const parts = [h("p", {}, message || text.tokenPrompt), field(text.token, input), h("button", "primary", text.open)];
+  return h("div", "narrow", h("h1", {}, "Giron"), card("", h("form", { className: "stack", onsubmit }, parts)));
+}
+
+function showRecording() {
+  const elsewhere = [...recorders.values()].find(
+    ({ meeting, state }) => state !== "ready" && !location.hash.includes(meeting),
+  );
+  fill(banner, elsewhere && h("a", { href: `#meeting=${elsewhere.meeting}` }, `● ${text.stillRecording}`));
 }
 
 document.documentElement.lang = locale;
-for (const node of document.querySelectorAll("[data-text]")) node.textContent = text[node.dataset.text];
-$("start").onclick = start;
-$("stop").onclick = () => stop();
-$("meetings").onchange = () => show($("meetings").value);
-$("sign-in").onsubmit = (event) => {
-  event.preventDefault();
-  setToken($("token").value.trim());
-  $("token").value = "";
-  refresh();
-};
-window.onhashchange = followLink;
-window.onbeforeunload = (event) => (recording ? event.preventDefault() : undefined);
-followLink();
-setInterval(refresh, 2000);
+changes.addEventListener("change", showRecording);
+// A file that is dropped beside its place would otherwise be opened instead of the page.
+for (const type of ["dragover", "drop"]) window.addEventListener(type, (event) => event.preventDefault());
+window.onhashchange = route;
+route();

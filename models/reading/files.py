@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-from charset_normalizer import from_bytes
 from pydantic import ValidationError
 
 from ..audio import require_file
@@ -20,7 +19,10 @@ _DOCUMENTS = {
     **dict.fromkeys((".xlsx", ".xls", ".ods", ".numbers"), "a workbook: save it as CSV in UTF-8"),
     **dict.fromkeys((".docx", ".doc", ".odt", ".rtf", ".pdf", ".pages"), "a document: save it as plain text"),
 }
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932", "cp1252"]
+
+
+class OtherEncoding(GironError):
+    """Guessing one would now and then turn a name into other letters without a word, so the user is asked."""
 
 
 def is_transcript(path: Path) -> bool:
@@ -42,21 +44,21 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 def decoded(content: bytes, path: Path, encoding: str | None = None) -> str:
     try:
-        text = (
-            content.decode(encoding) if encoding else from_bytes(content, cp_isolation=_ENCODINGS, threshold=0.6).best()
-        )
-    except LookupError:
-        raise GironError(f"There is no encoding named {encoding}.") from None
+        return content.decode(encoding or json.detect_encoding(content)).removeprefix("\ufeff")
     except UnicodeError:
-        text = None
-    if text is None:
-        raise GironError(f"{path} is not {encoding or 'UTF-8, UTF-16 or Shift-JIS'} text: save it as UTF-8.")
-    return str(text).removeprefix("\ufeff")
+        raise OtherEncoding(
+            f"{path} is not {encoding or 'UTF-8 or UTF-16'} text: save it as UTF-8, or name its --encoding "
+            "(cp932 for Shift-JIS, as Excel saves it in Japan)."
+        ) from None
+    except (LookupError, ValueError):
+        raise GironError(f"There is no encoding named {encoding}.") from None
 
 
-def read_meeting(path: Path, encoding: str | None = None) -> Meeting:
+def read_meeting(path: Path) -> Meeting:
     try:
-        return Meeting.model_validate(json.loads(read_text(path, encoding)))
+        return Meeting.model_validate(json.loads(read_text(path)))
+    except OtherEncoding:
+        raise GironError(f"{path} is not Unicode text: save it as UTF-8.") from None
     except ValidationError as error:
         raise GironError(f"{path} is not valid meeting JSON: {first_problem(error)}.") from None
     except (ValueError, RecursionError) as error:
@@ -66,7 +68,7 @@ def read_meeting(path: Path, encoding: str | None = None) -> Meeting:
 def read_transcript(path: Path, columns: Columns | None = None, encoding: str | None = None) -> Meeting:
     """A text file is read by what it holds, since programs save subtitles and tables under any ending."""
     if path.suffix.lower() == ".json":
-        meeting = read_meeting(path, encoding)
+        meeting = read_meeting(path)
     else:
         meeting = _from_text(read_text(path, encoding), path, columns or Columns((), SPOKEN))
     if len(meeting.utterances) > MOST_UTTERANCES:

@@ -41,7 +41,7 @@ def _is_name(name: str) -> bool:
     bare = re.sub(r"\s*[(（].*[)）]$", "", name)
     if is_japanese(bare):
         words = morphemes(bare)
-        grammar = any(word.kind in ("助詞", "助動詞") for word in words[1:]) and not re.fullmatch("[ぁ-ゖ ]{1,5}", bare)
+        grammar = len(bare) > 6 and any(word.kind in ("助詞", "助動詞") for word in words[1:])
         return (
             len(bare) <= 20 and not re.search("[、。！？]", bare) and not (grammar and words[-1].subkind != "固有名詞")
         )

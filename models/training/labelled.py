@@ -63,7 +63,7 @@ def _blamed(path: Path, line: int) -> Iterator[None]:
 
 def _read(path: Path, columns: Columns, encoding: str | None) -> Iterator[Meeting]:
     if path.suffix.lower() == ".json":
-        yield read_meeting(path, encoding)
+        yield read_meeting(path)
     elif path.suffix.lower() in (*SUBTITLES, *TYPED) and not columns.heading(
         read_text(path, encoding), ("speaker", "text")
     ):

@@ -21,7 +21,7 @@ from ..meetings import Meetings
 from ..protocol import NewMeeting
 from ..store import Unknown
 from ..tape import extent
-from .needs import OWNER, Gateway, as_json, download
+from .needs import OWNER, Encoding, Gateway, as_json, download
 
 router = APIRouter(prefix="/v1", dependencies=[OWNER])
 
@@ -35,12 +35,17 @@ class Marks(BaseModel):
 
 @router.post("/rosters")
 async def read_roster(
-    request: Request, groups: Annotated[int | None, Query(ge=1, le=MOST_GROUPS)] = None, language: Language = "en"
+    request: Request,
+    groups: Annotated[int | None, Query(ge=1, le=MOST_GROUPS)] = None,
+    language: Language = "en",
+    encoding: Encoding = None,
 ) -> list[Team]:
     """Takes the roster's bytes as the body, and proposes groups."""
     if (content := await request.body()).startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise GironError("The roster is a workbook: save it as CSV, or paste its cells.")
-    return await asyncio.to_thread(lambda: groups_from(decoded(content, Path("The roster")), groups, language))
+    return await asyncio.to_thread(
+        lambda: groups_from(decoded(content, Path("The roster"), encoding), groups, language)
+    )
 
 
 @router.post("/classes", status_code=201)

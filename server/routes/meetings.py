@@ -17,7 +17,7 @@ from ..exports.parts import heading
 from ..protocol import MOST_FILES, NewMeeting
 from ..store import Link, Unknown, now
 from ..tape import excerpt, extent, wav_header
-from .needs import OWNER, Calling, Gateway, Owned, Recorded, Studied, Watched, as_json, download
+from .needs import OWNER, Calling, Encoding, Gateway, Owned, Recorded, Studied, Watched, as_json, download
 
 LONGEST_CLIP = 300  # seconds
 MOST_LINKS = 100
@@ -68,13 +68,13 @@ async def delete_meeting(entry: Owned, gateway: Gateway) -> None:
 
 
 @router.post("/{meeting}/files", status_code=202)
-async def upload_files(entry: Recorded, gateway: Gateway, request: Request) -> None:
+async def upload_files(entry: Recorded, gateway: Gateway, request: Request, encoding: Encoding = None) -> None:
     """Takes multipart form data: a recording, a transcript, or one track for each participant."""
     gateway.require_room(2 * int(request.headers.get("content-length", 0)))
     async with request.form(max_files=MOST_FILES, max_fields=10) as form:
         if not (files := [(f.filename or "", f.file) for _, f in form.multi_items() if isinstance(f, UploadFile)]):
             raise GironError("The request holds no file; send multipart form data.")
-        await gateway.upload(entry.id, files)
+        await gateway.upload(entry.id, files, encoding)
 
 
 @router.post("/{meeting}/stop", status_code=204)

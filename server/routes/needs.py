@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
 from fastapi import Depends, HTTPException, Response
@@ -42,6 +42,7 @@ def _entry(need: Need, *, results: bool = False) -> Callable[..., Awaitable[Entr
     return entry
 
 
+Encoding = Literal["cp932", "cp1252", "euc_jp"] | None  # of text that is not UTF-8 or UTF-16
 OWNER = Depends(_owner)
 Watched = Annotated[Entry, Depends(_entry("watch"))]
 Studied = Annotated[Entry, Depends(_entry("watch", results=True))]

@@ -1,11 +1,12 @@
 """The whole pipeline on fake speech, in virtual time."""
 
 import fakes
+import numpy as np
 import pytest
 from giron.agent import speakers
 from giron.agent.agent import Agent
 from giron.agent.events import About, Provisional, SegmentEvent, UtteranceEvent, Words
-from giron.agent.fold import fold
+from giron.agent.fold import Fold, fold
 from giron.agent.settings import Settings
 from giron.agent.words import Supply
 from giron.models.audio import RATE
@@ -120,3 +121,31 @@ def test_words_after_which_the_recogniser_falls_silent_are_not_lost(text_models)
 def test_no_audio_makes_an_empty_meeting(text_models):
     meeting = fold(Agent(fakes.speech_models(), text_models, Settings(language="ja")).finish())
     assert (meeting.language, meeting.utterances, meeting.segments) == ("ja", [], [])
+
+
+def resumed(text_models, events, audio):
+    words = [word for event in events if isinstance(event, Words) for word in event.words]
+    agent = Agent(fakes.speech_models(), text_models, Settings(language="en"))
+    time, revised = agent.resume(Fold(events), words, lambda start, end: audio[round(start * RATE) : round(end * RATE)])
+    later = [agent.hear(audio[first : first + RATE]) for first in range(round(time * RATE), len(audio), RATE)]
+    return fold([*events, *revised, *(event for step in later for event in step), *agent.finish()])
+
+
+@settings(max_examples=20)
+@given(scripts, st.floats(0, 1), st.integers(0, 3))
+def test_a_new_agent_goes_on_from_any_point_of_the_log(text_models, script, share, lost):
+    audio, said = fakes.say(script)
+    stages, agent = [], Agent(fakes.speech_models(), text_models, Settings(language="en"))
+    for first in range(0, round(share * len(audio)), RATE // 2):
+        stages += agent.stages(audio[first : first + RATE // 2], Supply.LIVE)
+    meeting = resumed(text_models, [event for stage in stages[: len(stages) - lost] for event in stage], audio)
+    assert " ".join(u.text for u in meeting.utterances).split() == fakes.spoken(len(said))
+    assert [n for s in meeting.segments for n in range(s.first, s.last + 1)] == list(range(len(meeting.utterances)))
+
+
+def test_voices_of_long_ago_keep_their_labels_after_an_interruption(text_models):
+    early, _ = fakes.say([(0, 30, 1.5), (1, 30, 1.5), (2, 30, 1.5), *[(2, 30, 9)] * 6])
+    audio = np.concatenate([early, fakes.say([(1, 30, 1.5), (3, 30, 1.5), (0, 30, 1.5)])[0]])
+    events = Agent(fakes.speech_models(), text_models, Settings(language="en")).hear(early, Supply.STOPPED)
+    speakers = [u.speaker for u in resumed(text_models, events, audio).utterances]
+    assert speakers == ["S1", "S2", *["S3"] * 7, "S2", "S4", "S1"]

@@ -1,6 +1,7 @@
 import numpy as np
 from giron.agent.quality import Monitor
 from giron.agent.room import Room
+from giron.agent.settings import Settings
 from giron.agent.transcript import analyse_transcript
 from giron.models.records import Meeting, Word
 from media import script
@@ -36,7 +37,7 @@ def test_a_score_stays_withheld_when_the_meeting_is_analysed_again_unless_a_pers
     segments = [{"first": first, "last": first + 11} for first in (0, 12, 24)]
     segments[2] |= {"effectiveness": {"level": "high"}, "corrected": ["effectiveness"]}
     clear, poor, corrected = analyse_transcript(
-        Meeting(utterances=utterances, segments=segments), text_models, "fine"
+        Meeting(utterances=utterances, segments=segments), text_models, Settings()
     ).segments
     assert clear.effectiveness and clear.unscored is None
     assert (poor.effectiveness, poor.unscored) == (None, "poor_audio")

@@ -1,6 +1,7 @@
 """What the shipped effectiveness model must do, on talk that it was not trained on."""
 
 import pytest
+from giron.agent.settings import Settings
 from giron.agent.transcript import analyse_transcript
 from giron.models.records import DIMENSIONS, Meeting, Segment, Utterance
 from hypothesis import given, settings
@@ -43,7 +44,7 @@ def stretch(language, number):
 def scored(models, talk):
     utterances = [Utterance(speaker=speaker, text=text) for speaker, text in talk]
     meeting = Meeting(utterances=utterances, segments=[Segment(first=0, last=len(talk) - 1)])
-    return analyse_transcript(meeting, models, "fine").segments[0]
+    return analyse_transcript(meeting, models, Settings()).segments[0]
 
 
 @settings(max_examples=16)

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 
 class Job:
-    is_due = True
+    deferred = False
 
     def __init__(self, steps, has_backlog=False):
-        self.steps, self.has_backlog, self.taken, self.abandoned = steps, has_backlog, 0, False
+        self.steps, self.has_backlog, self.taken = steps, has_backlog, 0
 
     @property
     def over(self):
@@ -21,8 +21,13 @@ class Job:
     def step(self):
         self.taken += 1
 
-    def abandon(self):
-        self.abandoned = True
+    @property
+    def needs_models(self):
+        return not self.over
+
+    @property
+    def is_due(self):
+        return not self.deferred
 
 
 class Inverter:
@@ -35,15 +40,15 @@ class Inverter:
 
 
 def run(jobs, patience):
-    scheduler = Scheduler(Batcher())
+    scheduler = Scheduler(Batcher(), places=9)
     for job in jobs:
         scheduler.add(job)
     scheduler.close(patience)
 
 
-def test_an_endless_job_starves_no_other_and_is_abandoned_at_the_end():
+def test_an_endless_job_starves_no_other():
     run([endless := Job(math.inf), short := Job(5)], patience=0.5)
-    assert (short.over, short.abandoned, endless.abandoned) == (True, False, True)
+    assert short.over and endless.taken > 5
 
 
 def test_backlogs_share_one_place_in_each_round():

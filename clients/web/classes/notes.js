@@ -1,0 +1,31 @@
+// The teacher's notes, each of which can be worded later and heard again.
+
+import { call } from "../api.js";
+import { play } from "../audio/player.js";
+import { button, clock, guarded, h } from "../dom.js";
+import { text } from "../words/index.js";
+
+const BEFORE = 15; // seconds. A note is made just after what it is about.
+
+export function noteRow(/** @type {Lesson} */ lesson, /** @type {Note} */ note) {
+  const group = lesson.groups.find(({ meeting }) => meeting === note.meeting);
+  const about = [group?.name, group?.people.find(({ id }) => id === note.person)?.name].filter(Boolean).join(" · ");
+  const path = `classes/${lesson.id}/notes/${note.id}`;
+  const input = h("input", { value: note.text, maxLength: 2000, "aria-label": `${text.notes}: ${about}` });
+  input.onchange = guarded(() => call("PUT", path, { text: Object.assign(note, { text: input.value }).text }));
+  const remove = async () => {
+    await call("DELETE", path);
+    lesson.notes = lesson.notes.filter(({ id }) => id !== note.id);
+    row.remove();
+  };
+  const hear = button(`▶ ${clock(note.time)}`, () => play(note.meeting, note.time - BEFORE, note.time + 3), "quiet");
+  const row = h(
+    "li",
+    "noted",
+    hear,
+    h("span", {}, about),
+    input,
+    button("✕", remove, "quiet", { "aria-label": text.remove }),
+  );
+  return row;
+}

@@ -1,0 +1,79 @@
+"""Real Chromium, whose microphone plays a sample."""
+
+import os
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx2
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from media import needs
+from playwright.sync_api import expect, sync_playwright
+from serving import bearer
+
+CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
+MARKS = [pytest.mark.real, needs(CHROMIUM, "Chromium")]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+expect.set_options(timeout=int(os.environ.get("PATIENCE", 120)) * 1000)
+
+
+@contextmanager
+def chromium(sound):
+    flags = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-audio-capture={sound}%noloop", *QUIET]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+
+
+@contextmanager
+def visit(browser, url, locale="en-GB", **options):
+    """The page must raise no error, break no rule of its policy, and ask no other host for anything."""
+    context = browser.new_context(locale=locale, **{"permissions": ["microphone"]} | options)
+    page, faults, origin = context.new_page(), [], url.partition("/#")[0]
+    page.set_default_timeout(int(os.environ.get("PATIENCE", 120)) * 1000)
+    page.on("pageerror", lambda error: faults.append(error.stack))
+    page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+    page.on("request", lambda request: origin in request.url or faults.append(request.url))
+    page.goto(url)
+    try:
+        yield page
+    except BaseException:
+        print(faults, page.locator("body").inner_text()[:3000])
+        raise
+    finally:
+        context.close()
+    assert not faults
+
+
+def inspect(page, name):
+    """Checks a view by axe and for sideways scrolling: wide and light, then narrow and dark. SHOTS names a folder."""
+    size = page.viewport_size
+    for scheme, viewport in (("light", size), ("dark", {"width": 375, "height": 740})):
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size(viewport)
+        found = Axe().run(page).response["violations"]
+        serious = [(one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")]
+        if folder := os.environ.get("SHOTS"):
+            page.screenshot(path=Path(folder, f"{name}-{page.evaluate('document.documentElement.lang')}-{scheme}.png"))
+        assert not serious
+        assert page.evaluate(
+            "[...document.querySelectorAll('html, main, dialog')].every(n => n.scrollWidth <= n.clientWidth)"
+        )
+    page.emulate_media(color_scheme="light")
+    page.set_viewport_size(size)
+
+
+def press(place, name):
+    place.get_by_role("button", name=name, exact=True).click()
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        press(page, name)
+    return download.value.path().read_text("utf-8-sig")
+
+
+def api(server, token=None):
+    return httpx2.Client(
+        base_url=f"{server.address}/v1", headers=bearer(token or server.token), trust_env=False, timeout=120
+    )
