@@ -26,8 +26,8 @@ STALLED = 60
 DRIFT = 60
 
 FLOOR_SHARE = 0.8
-TAKEN_UP = 0.2  # the cosine from which a reply is on the question's subject
-ON_THEME = 0.15  # the cosine from which a stretch of talk is on the theme
+TAKEN_UP = 0.5  # the cosine from which a reply is on the question's subject
+ON_THEME = 0.25, 0.4  # the cosine from which talk is on the theme: as a whole, or by one utterance
 _CONCLUDES = MOVES.index("conclusion")
 
 
@@ -117,7 +117,7 @@ class Prompter:
         stretch = [said for said in recent if said.end > now - DRIFT and len(said.line.words) > 3]
         if self._theme is not None and now > 2 * DRIFT and sum(len(said.line.words) for said in stretch) >= 60:
             closest = max(float(unit(said.line.vector) @ self._theme) for said in stretch)
-            if unit(meaning([said.line for said in stretch])) @ self._theme < ON_THEME and closest < 2 * ON_THEME:
+            if unit(meaning([said.line for said in stretch])) @ self._theme < ON_THEME[0] and closest < ON_THEME[1]:
                 yield _Hint("off_theme", [said.utterance for said in stretch[:3]])
 
     def _on_people(self, recent: list[_Said], now: float) -> Iterator[_Hint]:

@@ -6,6 +6,8 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from ..models.records import Caution, Cue, Language, Segment, Speaker, Turn, Utterance, Word
 
+Audio = Literal["live", "paused", "lost", "no_space", "complete"]
+
 
 class _Event(BaseModel):
     seq: int = 0  # given by the store
@@ -97,7 +99,7 @@ class State(_Event):
     """Until the first, audio is live and is analysed as it comes."""
 
     type: Literal["state"] = "state"
-    audio: Literal["live", "paused", "lost", "no_space", "complete"] = "live"
+    audio: Audio = "live"
     deferred: bool = False  # The analysis waits for a free place.
     done: float | None = None  # the share of uploaded files that is analysed
 

@@ -4,11 +4,12 @@ from collections import deque
 from collections.abc import Iterator
 
 from ..models.bundle import TextModels
-from ..models.language import language_of
+from ..models.language import folded, language_of
 from ..models.records import Cue, Meeting, Turn, numbered
 from ..models.text import Line
 from .discussion import prompter_for
 from .figures import with_figures
+from .introductions import Introductions
 from .roles import Labeller, with_answered
 from .segments import Segmenter
 from .settings import Settings
@@ -48,6 +49,10 @@ def analysing(transcript: Meeting, models: TextModels, settings: Settings) -> It
     analysed = numbered(
         transcript.but(language=language, utterances=with_answered(utterances), segments=segments, turns=turns)
     )
+    known = {speaker.id for speaker in analysed.speaker_info}
+    known |= {label for label in analysed.names if folded(label) in map(folded, settings.names)}
+    named = [speaker for speaker in Introductions(settings.names).hear(utterances) if speaker.id not in known]
+    analysed = analysed.but(speaker_info=[*analysed.speaker_info, *named])
     yield with_figures(analysed.but(cues=list(_cues(analysed, lines, models, settings))))
 
 

@@ -25,7 +25,7 @@ from running import Running, running
 from scoring import word_error
 from websockets.sync.client import connect
 
-SILENT = 1.5  # seconds after which the client gives a connection up
+SILENT = 2.5  # seconds after which the client gives a connection up
 
 
 class Proxy:

@@ -36,9 +36,9 @@ class Giron:
 
 
 @contextmanager
-def serving() -> Iterator[Giron]:
+def serving(*options: str) -> Iterator[Giron]:
     began = time.monotonic()
-    with tempfile.TemporaryDirectory() as home, running(Path(home), "serve") as server:
+    with tempfile.TemporaryDirectory() as home, running(Path(home), "serve", *options) as server:
         yield Giron(psutil.Process(server.process.pid), Client(server.address, server.token), time.monotonic() - began)
 
 
@@ -48,6 +48,13 @@ def alone(cases: Sequence[Case], peers: Peers | None, warm_up: Path) -> Iterator
     for size in ("tiny", "base") if peers else ():
         with peers.whisper_live_kit(size, warm_up) as peer:
             yield from (_measure(f"WhisperLiveKit, {size}", peer, [case])[0] for case in cases)
+
+
+def on_ray(cases: Sequence[Case]) -> Iterator[dict]:
+    """CPU is the gateway's alone."""
+    for system, options in (("In process", ()), ("On Ray", ("--ray", "local"))):
+        with serving(*options) as giron:
+            yield from (_measure(system, giron, [case])[0] for case in cases)
 
 
 def together(cases: Sequence[Case]) -> Iterator[dict]:

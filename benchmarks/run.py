@@ -19,7 +19,19 @@ from giron.models.records import Utterance
 from giron.models.training.corpora import Corpora
 from peers import Peers
 
-PARTS = ("start", "live", "classroom", "recordings", "tables", "speakers", "assembled", "marathon", "cost", "stability")
+PARTS = (
+    "start",
+    "live",
+    "ray",
+    "classroom",
+    "recordings",
+    "tables",
+    "speakers",
+    "assembled",
+    "marathon",
+    "cost",
+    "stability",
+)
 
 
 def plan(options: argparse.Namespace, scratch: Path) -> dict[str, Callable[[], Iterable[dict]]]:
@@ -45,6 +57,7 @@ def plan(options: argparse.Namespace, scratch: Path) -> dict[str, Callable[[], I
     return {
         "start": live.start_up,
         "live": lambda: live.alone(short, peers, dense.first(5).write(scratch / "warm-up.wav")),
+        "ray": lambda: live.on_ray(short),
         "classroom": lambda: live.together(short),
         "recordings": lambda: recordings.speed(short, peers, scratch),
         "tables": lambda: recordings.tables(

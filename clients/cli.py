@@ -19,8 +19,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-MOST_ON_RAY = 200  # meetings that a gateway analyses at a time
-
 Language = Annotated[
     Literal["en", "ja"] | None, typer.Option(case_sensitive=False, help="Detected from the talk if not given.")
 ]
@@ -114,7 +112,7 @@ def serve(
     hosts, https = tuple(name.lower() for name in allow_host or ()), https or bool(certificate)
     listener = hosting.bind(host or ("0.0.0.0" if https else "127.0.0.1"), port)
     secure = hosting.secured(listener, port and port + 1, hosts, certificate, key) if https else (None, None)
-    options = Options(keep_audio, keep_days, wait, live or (MOST_ON_RAY if ray else None), hosts, database)
+    options = Options(keep_audio, keep_days, wait, live, hosts, database, bool(ray))
     chosen = models_for(Choice(models, whisper, engine, segmentation, embedding), ray, replicas, gpu_share)
     hosting.host(listener, chosen, options, *secure)
 

@@ -82,6 +82,8 @@ class Client:
             if not spool:
                 spool, ready = Spool(audio, answer.samples), answer
                 yield ready
+            if answer.samples < spool.released:
+                raise GironError("The server has lost audio that it had acknowledged.")
             if not answer.stopped:
                 threading.Thread(target=_send, args=[socket, spool, answer.samples], daemon=True).start()
             for event in _events(socket):
@@ -161,7 +163,7 @@ class Client:
 def _send(socket: ClientConnection, spool: Spool, first: int) -> None:
     with suppress(ConnectionClosed):
         for piece in spool.read(first, lambda: socket.state is State.OPEN):
-            socket.send(piece)
+            socket.send(piece or Signal(type="pause").model_dump_json())
         if spool.is_complete:
             socket.send(Signal(type="stop").model_dump_json())
 

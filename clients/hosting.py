@@ -53,14 +53,15 @@ def host(
         link = _link(address, token) if then or not (logged or given_token()) else f"{address}/"
         where = "" if "#" in link or given_token() else f"The access token is in {data_folder() / 'token'}\n"
         phones = f"Phones join at {' or '.join(network.secure_addresses) or 'no address yet'}\n" if network else ""
-        out.print(f"Giron is ready at {link}\n{where}{phones}Press Ctrl-C to stop.")
+        cluster = f"The models run on Ray at {ray}\n" if (ray := getattr(models, "address", None)) else ""
+        out.print(f"Giron is ready at {link}\n{where}{phones}{cluster}Press Ctrl-C to stop.")
         if then:
             threading.Thread(target=then, args=[address, token], daemon=True).start()
 
     store = Store(data_folder(), options.database)
     out.print("Loading the models...")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # A service is stopped as by Ctrl-C.
     with suppress(KeyboardInterrupt), loading as models:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # As Ctrl-C. Ray has set its own by now.
         models.speech.warm_up()
         models.text.warm_up()
         serve(create_app(store, models.speech, models.text, token, PAGE, options, network), listener, ready, secure)

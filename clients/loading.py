@@ -1,5 +1,6 @@
 """Gets the models from this process, or from a Ray cluster."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -19,6 +20,9 @@ def models_for(
     elif not find_spec("ray"):
         raise GironError("--ray needs Giron's cluster extra: pip install '.[cluster]'.")
     else:
+        os.environ["RAY_USAGE_STATS_ENABLED"] = "0"  # Ray reads these when it is imported.
+        if ray == "local" or ray.startswith("127."):
+            os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # On any system, this keeps it on loopback.
         from ..server.cluster import on_cluster
 
         with on_cluster(ray, choice, replicas, gpu_share) as models:

@@ -10,6 +10,7 @@ from ..server.home import private
 from ..server.tape import wav_header
 
 MOST_BYTES = 64 * 2**20  # eleven minutes at 48 kHz. Beyond it the source has to wait.
+_PAUSE = 2.0  # seconds
 _FRAME = 2**18  # bytes
 
 
@@ -29,14 +30,15 @@ class Spool:
         return self._end > self.released
 
     def read(self, position: int, wanted: Callable[[], bool]) -> Iterator[bytes]:
-        """From there to the source's end, as it comes."""
-        if position < self.released:
-            raise GironError("The server has lost audio that it had acknowledged.")
+        """From there to the source's end, as it comes. An empty piece says that the source has paused."""
+        paused = False
         while wanted() and not self._closed:
             with self._changed:
-                if position >= self._end and not self.is_complete:
-                    self._changed.wait(1)
+                self._changed.wait_for(lambda sent=position: sent < self._end or self.is_complete, _PAUSE)
                 pieces, complete = self._from(position), self.is_complete
+            if not (pieces or complete or paused):
+                yield b""
+            paused = not pieces
             for piece in pieces:
                 yield piece
                 position += len(piece) // 2

@@ -25,7 +25,7 @@ class Batcher:
     """A batch runs once every step is waiting for a model or is done, so no timer holds a lone meeting up."""
 
     def __init__(self) -> None:
-        self._pool = ThreadPoolExecutor(max_workers=1024, thread_name_prefix="giron-step")  # started as needed
+        self._pool: ThreadPoolExecutor | None = None
         self._changed = threading.Condition()
         self._running = 0
         self._calls: list[_Call] = []
@@ -57,7 +57,7 @@ class Batcher:
         """Returns when all are done. The models run on the caller's thread."""
         self._count(len(steps))
         for step in steps:
-            self._pool.submit(step).add_done_callback(lambda _: self._count(-1))
+            self.start(step).add_done_callback(lambda _: self._count(-1))
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: not self._running)
@@ -68,8 +68,15 @@ class Batcher:
                 self._running += len(batch)
             _answer(batch)
 
-    def close(self) -> None:
-        self._pool.shutdown()
+    def start(self, step: Callable[[], None]) -> Future[None]:
+        self._pool = self._pool or ThreadPoolExecutor(1024, "giron-step")  # Threads are started as needed.
+        return self._pool.submit(step)
+
+    def rest(self) -> None:
+        """Lets its threads go. A step that is running ends by itself."""
+        if self._pool:
+            self._pool.shutdown(wait=False)
+        self._pool = None
 
     def _count(self, change: int) -> None:
         with self._changed:

@@ -3,7 +3,6 @@
 import asyncio
 import hashlib
 import logging
-import os
 import re
 import time
 from collections.abc import Iterator, Sequence
@@ -11,8 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, pairwise
 from typing import Any
-
-os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+from unittest.mock import patch
 
 import numpy as np
 import ray
@@ -32,7 +30,7 @@ from ..models.speaker_models import load_embedder, load_tracker
 from ..models.text import TextEncoder
 from ..models.whisper.loading import load_whisper
 from ..models.words import Clip
-from .metrics import ERRORS
+from .metrics import BATCH, ERRORS
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +49,10 @@ class Replica:
     """One deployment's models. Requests that arrive while it is busy, from any gateway, form its next batch."""
 
     def __init__(self, part: str, choice: Choice, encoder: str) -> None:
+        threadpool_limits(1, "blas")  # as in process
+        if ray.util.get_node_ip_address() == "127.0.0.1":  # Serve would open one port of a replica on every address.
+            listen = lambda server, _: server.add_insecure_port("127.0.0.1:0")  # noqa: E731
+            patch("ray.serve._private.replica.add_port_to_grpc_server", listen).start()
         self._models: dict[str, Any] = {}
         if part == "words":
             self._models = dict.fromkeys(("recognise", "japanese_odds"), load_whisper(choice.whisper, choice.engine))
@@ -107,6 +109,7 @@ class Remote(TextEncoder):
 
     def _call(self, method: str, items: Sequence[Any]) -> list[Any]:
         size, deadline = _PIECES.get(method, 1), time.monotonic() + OUTAGE
+        BATCH.labels(method).observe(len(items))
         while True:
             try:
                 sent = [self._handle.call.remote(method, list(items[n : n + size])) for n in range(0, len(items), size)]
@@ -125,6 +128,7 @@ class Remote(TextEncoder):
 class ClusterModels:
     speech: SpeechModels
     text: TextModels
+    address: str
 
 
 @contextmanager
@@ -136,11 +140,15 @@ def on_cluster(address: str, choice: Choice, replicas: str | None, gpu_share: fl
         raise GironError("--replicas takes a number, or a range such as 1-8.")
     choice = replace(choice, folder=choice.folder and choice.folder.resolve())
     parts = load_text_weights(choice.folder or SHIPPED)
-    quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
-    # A local cluster listens on loopback alone: Ray runs the code of whoever reaches it.
-    local = {"include_dashboard": False, "_node_ip_address": "127.0.0.1", "object_store_memory": 2**28}
+    quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
     try:
-        ray.init(address, **quiet, **(local if address == "local" else {}))
+        if address == "local":
+            # That process asks the clouds' metadata services where it runs, even with usage reporting off.
+            with patch("ray._private.node.Node.start_api_server"):
+                ray.init(address, **quiet, include_dashboard=False, object_store_memory=2**28)
+        else:
+            ray.init(address, **quiet)
+        logging.getLogger("ray.serve").addFilter(lambda record: record.levelno >= logging.WARNING)
     except (ConnectionError, ValueError, RayError) as error:
         raise GironError(f"No Ray cluster answers at {address} ({str(error).splitlines()[0]}).") from None
     try:
@@ -152,7 +160,11 @@ def on_cluster(address: str, choice: Choice, replicas: str | None, gpu_share: fl
 
         models = remote("words", "recognise"), remote("speakers", "embed"), remote("speakers", "track")
         threadpool_limits(1, "blas")
-        yield ClusterModels(SpeechModels(ActivityDetector(), *models), TextModels.of(parts, remote("text", "encode")))
+        yield ClusterModels(
+            SpeechModels(ActivityDetector(), *models),
+            TextModels.of(parts, remote("text", "encode")),
+            ray.get_runtime_context().gcs_address,
+        )
     finally:
         ray.shutdown()
 

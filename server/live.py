@@ -5,13 +5,12 @@ import math
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
 import numpy as np
 
 from ..agent.agent import Agent
 from ..agent.corrections import keep_corrections
-from ..agent.events import Ack, Event, Progress, SegmentEvent, State, Words
+from ..agent.events import Ack, Audio, Event, Progress, SegmentEvent, Words
 from ..agent.fold import Fold
 from ..agent.words import Supply
 from ..models.audio import SILENCE, Resampler
@@ -26,9 +25,7 @@ SHORTEST_STEP = 0.09  # of audio
 LONGEST_STEP = 30  # A backlog is worked off in steps of this, so that other meetings get their turn.
 IDLE = 2.0  # After this long without audio, the last words are made final.
 PROGRESS_EVERY = 2.0
-KEEPS_PLACE = 30  # without audio
-
-Audio = Literal["live", "paused", "lost", "no_space"]
+OUTAGE = 30.0  # The same where the audio may have been cut off in mid-word, and will go on. Its place is kept so long.
 
 
 class LiveMeeting(Work):
@@ -40,6 +37,7 @@ class LiveMeeting(Work):
         self.stopped, self.acknowledged = entry.status == "stopped", 0
         self.audio: Audio = "lost"
         self.client: object | None = None
+        self._says_pause = False
         self._ends_at = time.monotonic() + patience  # unless a client comes
         self._agent: Agent | None = None
         self._resampler, self._acking = Resampler(), threading.Lock()
@@ -47,9 +45,10 @@ class LiveMeeting(Work):
         self._corrections, self._reported = 0, 0.0
         self._heard_at, self._flushed, self._sounded = time.monotonic(), not self.tape.written, False
 
-    def attach(self, client: object) -> None:
+    def attach(self, client: object, *, says_pause: bool) -> None:
         """It takes the place of an earlier one, whose connection may be dead without anyone knowing."""
         self.client, self.audio, self._ends_at = client, "live", math.inf
+        self._says_pause, self._heard_at = says_pause, time.monotonic()
 
     def detach(self, client: object, patience: float, audio: Audio = "lost") -> None:
         if self.client is client:
@@ -85,8 +84,8 @@ class LiveMeeting(Work):
 
     @property
     def needs_models(self) -> bool:
-        recent = self.client is not None and time.monotonic() - self._heard_at < KEEPS_PLACE
-        return not self._failed and (recent or not self._flushed)
+        recent = self.client is not None and time.monotonic() - self._heard_at < OUTAGE
+        return not self._failed and (recent or self.stopped or self.lag >= SHORTEST_STEP or self._is_idle)
 
     @property
     def has_backlog(self) -> bool:
@@ -94,10 +93,11 @@ class LiveMeeting(Work):
 
     @property
     def _is_idle(self) -> bool:
-        return not self._flushed and time.monotonic() - self._heard_at >= IDLE
+        expected = self.audio == "paused" or (self.audio == "live" and not self._says_pause)
+        return not self._flushed and time.monotonic() - self._heard_at >= (IDLE if expected else OUTAGE)
 
-    def _state(self) -> State:
-        return State(audio=self._told().audio if self.stopped else self.audio, deferred=self.deferred)
+    def _state(self) -> tuple[Audio, None]:
+        return self.log.fold.state.audio if self.stopped else self.audio, None
 
     def _has_work(self) -> bool:
         if time.monotonic() > self._ends_at and not self.stopped:
@@ -108,7 +108,7 @@ class LiveMeeting(Work):
         return self.stopped or self.lag >= SHORTEST_STEP or self._is_idle or corrected
 
     def _forget(self) -> None:
-        self._agent, self._flushed = None, False
+        self._agent, self._flushed, self.tape.played = None, False, 0
 
     def _work(self) -> None:
         if not self.stopped and time.monotonic() > self._ends_at:
@@ -142,7 +142,6 @@ class LiveMeeting(Work):
             self._agent.reread(past)
             return self._agent
         agent, self._resampler = Agent(self._workshop.speech, self._workshop.text, self._setup), Resampler()
-        self.tape.played = 0
         if past.about.get("language") or past.speakers:
             time, events = agent.resume(past, self.log.words(), self.tape.listen)
             self.tape.played = min(self.tape.written, round(time * self.tape.rate))

@@ -34,11 +34,13 @@ _LOGS_KEPT = 24  # of meetings that are only looked at
 class Meetings:
     def __init__(self, store: Store, speech: SpeechModels, text: TextModels, options: Options) -> None:
         self.store, self.text, self.options = store, text, options
-        self.feeds, self.batcher, self._loop = Feeds(store), Batcher(), asyncio.get_running_loop()
-        self.scheduler = Scheduler(self.batcher, options.places)
+        self.feeds, self._loop = Feeds(store), asyncio.get_running_loop()
+        batcher = Batcher()
+        self.scheduler = Scheduler(batcher, options.places, in_rounds=not options.on_cluster)
         self.work: dict[str, Work] = {}
         self.draining = False
-        self._workshop = Workshop(store, *self.batcher.share(speech, text), secrets.token_hex(8), self._finished)
+        shared = (speech, text) if options.on_cluster else batcher.share(speech, text)
+        self._workshop = Workshop(store, *shared, secrets.token_hex(8), self._finished)
         self._logs: OrderedDict[str, Log] = OrderedDict()
         self._taking = asyncio.Lock()
         self._needs_scrub = False

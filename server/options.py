@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from ..models.devices import cores, has_cuda
 
+ON_CLUSTER = 50  # meetings that a gateway analyses at a time
+
 
 @dataclass(frozen=True)
 class Options:
@@ -13,8 +15,9 @@ class Options:
     live: int | None = None  # meetings that are analysed at a time
     hosts: tuple[str, ...] = ()  # names under which it may be reached, beside this machine's own
     database: str | None = None
+    on_cluster: bool = False
 
     @property
     def places(self) -> int:
         """Four meetings were measured to stay live on two cores."""
-        return self.live or (32 if has_cuda() else max(2, 2 * cores()))
+        return self.live or (ON_CLUSTER if self.on_cluster else 32 if has_cuda() else max(2, 2 * cores()))

@@ -8,10 +8,10 @@ from typing import Any
 
 from fastapi import WebSocket, WebSocketDisconnect
 
-from ..agent.events import Error
+from ..agent.events import Audio, Error
 from ..models.errors import GironError
 from .access import IN_EXAMS, Caller
-from .live import Audio, LiveMeeting
+from .live import LiveMeeting
 from .log import Lost
 from .meetings import Meetings
 from .metrics import ERRORS
@@ -57,7 +57,7 @@ class Conversation:
 
     async def stream(self) -> None:
         async with self._refusing():
-            resume = await self._opening()
+            resume, resumes = await self._opening()
             live = await self._meetings.join(resume)
             if not live:
                 samples = (extent(self._meetings.store.audio_path(resume.meeting)) or (0, 0))[1]
@@ -66,7 +66,7 @@ class Conversation:
                 )
                 return await self._first_of(self._send(resume.meeting, resume.after), self._answer_pings())
             earlier, patience, audio = live.client, self._meetings.options.patience, "lost"
-            live.attach(self)
+            live.attach(self, says_pause=resumes)
             try:
                 if isinstance(earlier, Conversation):
                     earlier.dismiss(GironError("Another connection has taken over the recording of this meeting."))
@@ -82,7 +82,8 @@ class Conversation:
                     await asyncio.to_thread(live.acknowledge)
                 self._meetings.scheduler.wake()
 
-    async def _opening(self) -> Resume:
+    async def _opening(self) -> tuple[Resume, bool]:
+        """Also whether the client is one that resumes: such a one names its meeting."""
         try:
             async with asyncio.timeout(FIRST_MESSAGE):
                 first = await self._receive()
@@ -94,11 +95,11 @@ class Conversation:
         if not self.caller.may("record", key):
             raise GironError("This link can't record that meeting.")
         if isinstance(first, Resume):
-            return first
+            return first, True
         if not key or not await asyncio.to_thread(self._meetings.store.positions, [key]):
             self._meetings.require_room()
             key = (await self._meetings.create(first, key)).id
-        return Resume(meeting=key, sample_rate=first.sample_rate)
+        return Resume(meeting=key, sample_rate=first.sample_rate), bool(first.meeting)
 
     async def _record(self, live: LiveMeeting, after: int) -> None:
         async with live.writing:  # A frame of the connection before may still be on its way to the disk.

@@ -138,7 +138,7 @@ class Store:
         return bool(done.rowcount)
 
     def page(self, meeting: str, after: int) -> list[Row]:
-        return self.rows(meeting, events.c.seq > after, most=_PAGE)
+        return self.rows(meeting, events.c.seq > min(after, 2**31 - 1), most=_PAGE)
 
     def rows(self, meeting: str, *conditions: ColumnElement[bool], most: int | None = None) -> list[Row]:
         query = select(events.c.seq, events.c.type, events.c.json).where(events.c.meeting == meeting, *conditions)

@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import BinaryIO
 
-from ..agent.events import State
+from ..agent.events import Audio
 from ..agent.fold import unfold
 from ..models.audio import RATE, to_pcm
 from ..models.errors import GironError
@@ -60,8 +60,8 @@ class Upload(Work):
     def has_backlog(self) -> bool:
         return True
 
-    def _state(self) -> State:
-        return State(audio="complete", deferred=self.deferred, done=round(self._done, 2))
+    def _state(self) -> tuple[Audio, float]:
+        return "complete", round(self._done, 2)
 
     def _has_work(self) -> bool:
         return not self.deferred

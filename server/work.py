@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ..agent.events import Ended, Error, Event, State
+from ..agent.events import Audio, Ended, Error, Event, State
 from ..agent.fold import Fold
 from ..models.bundle import SpeechModels, TextModels
 from ..models.errors import GironError
@@ -41,7 +41,7 @@ class Work(ABC):
 
     @property
     def is_due(self) -> bool:
-        return time.monotonic() >= self._rests_until and (self._state() != self._told() or self._has_work())
+        return time.monotonic() >= self._rests_until and (self._has_work() or self._has_news())
 
     def step(self) -> None:
         try:
@@ -69,8 +69,8 @@ class Work(ABC):
                 self._publish([Error(message=self._failure(error))])
 
     def tell(self) -> None:
-        """Publishes its state, if that has changed."""
-        self.log.publish(lambda _: [new] if (new := self._state()) != self._told() else [], self._workshop.gateway)
+        if self._has_news():
+            self._publish([State(audio=(state := self._state())[0], deferred=self.deferred, done=state[1])])
 
     def drop(self) -> None:
         """Stops working on it, and leaves it as it is."""
@@ -89,8 +89,9 @@ class Work(ABC):
     def _publish(self, events: Sequence[Event], **values: object) -> None:
         self.log.publish(lambda _: events, self._workshop.gateway, **values)
 
-    def _told(self) -> State:
-        return self.log.fold.state.model_copy(update={"seq": 0})
+    def _has_news(self) -> bool:
+        told = self.log.fold.state
+        return (told.audio, told.done) != self._state() or told.deferred != self.deferred
 
     def _failure(self, error: Exception) -> str:
         cause = str(error).rstrip(".") if isinstance(error, GironError) else type(error).__name__
@@ -106,7 +107,8 @@ class Work(ABC):
     def has_backlog(self) -> bool: ...
 
     @abstractmethod
-    def _state(self) -> State: ...
+    def _state(self) -> tuple[Audio, float | None]:
+        """Of its audio, and the share of its files that is done."""
 
     @abstractmethod
     def _has_work(self) -> bool: ...

@@ -2,6 +2,7 @@ import os
 import subprocess
 from functools import partial
 
+import cluster
 import pytest
 from giron.models.bundle import TextModels
 from hypothesis import settings
@@ -58,3 +59,9 @@ def serve(tmp_path, text_models):
 def client(serve):
     with serve() as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with cluster.postgresql() as new_database:
+        yield new_database

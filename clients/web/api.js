@@ -1,7 +1,7 @@
 // The server's API, and the token that it needs.
 
 import { dialog, field, select } from "./dom.js";
-import { locale, text } from "./words/index.js";
+import { inOwnWords, locale, text } from "./words/index.js";
 
 const PING = 4000; // milliseconds
 const SILENT = 4; // pings without a word from the server, after which a socket counts as dead
@@ -12,7 +12,7 @@ const token = () => (sessionStorage.getItem("token") ?? "").replace(/[^ -~]/g, "
 export class Refusal extends Error {
   constructor(/** @type {number} */ status, /** @type {string} */ detail = "") {
     const advice = text[`status_${status}`];
-    super(status === 401 || !status ? advice : [advice, detail].filter(Boolean).join(" "));
+    super(status === 401 || !status ? advice : [advice, inOwnWords(detail)].filter(Boolean).join(" "));
     this.status = status;
   }
 }
@@ -129,7 +129,7 @@ export class Line {
       onmessage: ({ data }) => {
         const message = JSON.parse(data);
         this.#silent = 0;
-        if (message.type === "error" && !message.seq) this.#drop(message);
+        if (message.type === "error" && !message.seq) this.#drop({ ...message, message: inOwnWords(message.message) });
         else if (message.type !== "pong") this.handlers.message(message);
       },
     });

@@ -48,7 +48,9 @@ def test_someone_long_silent(text_models):
 
 def test_a_question_hangs_only_if_nobody_takes_it_up(text_models):
     question = ("C", "How would we pay for the extra librarians?")
-    assert cues(text_models, [*talk("AB", 2), question, *talk("AB", 6, FOOD)])["hanging"][1] == [question[1]]
+    assert cues(text_models, [*talk("AB", 2), question, *talk("AB", 6, ["What did you eat?"])])["hanging"][1] == [
+        question[1]
+    ]
     assert "hanging" not in cues(
         text_models, [question, ("A", "We could pay them from the town's budget."), *talk("AB", 6, FOOD)]
     )

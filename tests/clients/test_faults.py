@@ -8,6 +8,7 @@ import wave
 import faults
 import httpx2
 import pytest
+from confinement import attempts, confined
 from giron.clients.client import Client
 from giron.models.audio import RATE, to_pcm
 from giron.models.errors import GironError
@@ -18,16 +19,6 @@ from serving import bearer, eventually
 
 pytestmark = pytest.mark.real
 
-# Python's own sockets, which every library here uses for HTTP. It also sees a name being looked up.
-WATCHER = """
-import sys
-def watch(event, given):
-    if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"):
-        print(event, given[1] if event[7] in "cs" else given[0], file=open({log!r}, "a"))
-sys.addaudithook(watch)
-open({log!r}, "a")
-"""
-
 
 def test_cuts_stalls_and_kills_lose_nothing(tmp_path):
     audio, text = opening("en", 8)
@@ -37,16 +28,14 @@ def test_cuts_stalls_and_kills_lose_nothing(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def watched(tmp_path_factory):
-    """A server with HTTPS, whose every outgoing connection is logged."""
+def watched(tmp_path_factory, server):
+    """A server with HTTPS that is kept to loopback. The other has fetched the models."""
     home = tmp_path_factory.mktemp("watched")
-    (home / "sitecustomize.py").write_text(WATCHER.format(log=str(home / "connections")))
-    with running(home, "serve", "--https", "--host", "127.0.0.1", "--wait", "1", PYTHONPATH=str(home)) as server:
+    with running(home, "serve", "--https", "--host", "127.0.0.1", "--wait", "1", **confined(home)) as server:
         yield server, home
 
 
-def test_a_whole_meeting_opens_no_connection(server, watched):
-    """The other server has fetched the models by now."""
+def test_a_whole_meeting_opens_no_connection_beyond_loopback(watched):
     server, home = watched
     ready, *_ = Client(server.address, server.token).stream([to_pcm(opening("en", 2)[0])], RATE, theme="Libraries")
     secure = server.read_until(r"Phones join at (\S+)")[1]
@@ -54,7 +43,7 @@ def test_a_whole_meeting_opens_no_connection(server, watched):
     with httpx2.Client(verify=trusted, trust_env=False, headers=bearer(server.token)) as phone:
         assert "library" in phone.get(f"{secure}v1/meetings/{ready.meeting}/export?format=html").text
         assert "giron_word_delay_seconds_count" in phone.get(f"{secure}metrics").text
-    assert (home / "connections").read_text() == ""
+    assert not attempts(home)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="counts file descriptors")

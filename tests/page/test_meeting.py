@@ -115,7 +115,7 @@ def test_a_typed_transcript_is_uploaded_split_found_and_deleted(server, browser)
         press(page, "開く")
         picker = page.get_by_label("ファイルを選ぶ")
         picker.set_input_files({"name": "壊れた.m4a", "mimeType": "audio/mp4", "buffer": b"nothing"})
-        expect(page.locator("#problem")).to_contain_text("壊れた.m4a is damaged")
+        expect(page.locator("#problem")).to_contain_text("「壊れた.m4a」は壊れている")
         inspect(page, "start")
         picker.set_input_files({"name": "屋上の 討論.txt", "mimeType": "text/plain", "buffer": typed.encode("cp932")})
         expect(page.locator(".said")).to_have_text([u["text"] for u in script("ja")["utterances"]])
@@ -144,11 +144,11 @@ def test_a_typed_transcript_is_uploaded_split_found_and_deleted(server, browser)
     [
         ("", "Allow it in the address bar"),
         (
-            "window.isSecureContext = false; Object.defineProperty(window, 'isSecureContext', {value: false})",
+            "Object.defineProperty(window, 'isSecureContext', {value: false})",
             "giron serve --https",
         ),
         (
-            "navigator.mediaDevices.getUserMedia = async () => new AudioContext().createMediaStreamDestination().stream; 0",
+            "navigator.mediaDevices.getUserMedia = () => new AudioContext().createMediaStreamDestination().stream; 0",
             "not muted",
         ),
     ],

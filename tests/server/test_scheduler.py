@@ -66,7 +66,7 @@ def test_calls_are_joined_and_each_gets_its_own_answer(meetings):
         answers[index] = [shared.invert(call) for call in meetings[index]]
 
     batcher.run([partial(step, index) for index in range(len(meetings))])
-    batcher.close()
+    batcher.rest()
     assert answers == {index: [[1 / n for n in call] for call in calls] for index, calls in enumerate(meetings)}
     assert len(model.batches) == max(map(len, meetings))
 

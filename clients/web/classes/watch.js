@@ -46,7 +46,7 @@ function groupCard(
   const known = people.map((one) => shareRow(noting(one.id, one.name, one.name), one.figures.share, one.name));
   const others = speakers
     .filter(({ speaker }) => unnamed.includes(speaker))
-    .map((one) => shareRow(speakerTag(one.speaker, one.name), one.share, one.name));
+    .map((one) => shareRow(speakerTag(speakers.indexOf(one), one.name), one.share, one.name));
   const state = status === "waiting" && summary.consented ? `✓ ${text.joined}` : stateText(summary);
   const recent = cue && summary.seconds - cue.time < CUE_SHOWN && status === "open";
   const free =
@@ -57,7 +57,7 @@ function groupCard(
     "section",
     { className: `card group ${segment?.effectiveness?.level ?? "none"} ${alarm && "alarmed"}`, "aria-label": name },
     h("div", "row between", h("h2", {}, h("a", { href: `#meeting=${meeting}` }, name)), h("span", "note", state)),
-    alarm && h("p", { className: "alarm", role: "alert" }, `⚠ ${name}: ${alarm}`),
+    alarm && h("p", { className: "alarm", role: "alert" }, h("span", "unseen", name), `⚠ ${alarm}`),
     status !== "waiting" && [h("p", "current", verdict(segment)), h("p", "note", segment?.title)],
     h("ul", "bars shares", known, others),
     recent && h("p", "hint", cueText(cue, speakers.find(({ speaker }) => speaker === cue.speaker)?.name)),
@@ -73,7 +73,11 @@ function groupCard(
 export async function classView(/** @type {string} */ id, /** @type {AbortSignal} */ signal) {
   /** @type {Lesson} */
   let lesson = await get(`classes/${id}`);
-  const [groups, controls, countdown] = [h("div", "grid"), h("div", "row"), h("span", { id: "clock", role: "timer" })];
+  const [groups, controls, countdown] = [
+    h("div", "grid fitted"),
+    h("div", "row"),
+    h("span", { id: "clock", role: "timer" }),
+  ];
   const [advice, notes] = [
     h("div", { role: "status" }),
     h("ul", { id: "notes", className: "list", "aria-live": "polite" }),

@@ -44,7 +44,7 @@ function reasons(/** @type {Meeting} */ meeting, /** @type {Segment} */ { effect
 
 export function shares(/** @type {Meeting} */ meeting) {
   const rows = (meeting.summary.speakers ?? []).map(({ speaker, name, share }) =>
-    shareRow(speakerTag(speaker, name), share, name),
+    shareRow(speakerTag(meeting.colour(speaker), name), share, name),
   );
   return h("ul", "bars shares", rows);
 }
@@ -86,14 +86,10 @@ export function now(/** @type {Meeting} */ meeting) {
   const segment = meeting.ordered.at(-1);
   const open = (meeting.summary.open_questions ?? []).map((id) => quote(meeting, id));
   return [
-    card(
-      text.currentTopic,
-      h("p", "topic-title", segment?.title),
-      h("p", "current", verdict(segment)),
-      segment && reasons(meeting, segment),
-    ),
+    card(text.currentTopic, h("p", "topic-title", segment?.title), h("p", "current", verdict(segment))),
     card(text.share, shares(meeting)),
     card(text.openQuestions, open.length ? h("ul", "quotes", open.reverse()) : h("p", "note", text.none)),
+    segment?.effectiveness?.dimensions && card(text.reasons, reasons(meeting, segment)),
   ];
 }
 
@@ -121,7 +117,8 @@ export function topics(/** @type {Meeting} */ meeting, opened) {
   }
 
   const cards = meeting.ordered.map((segment) => {
-    const span = segment.start !== null && h("time", {}, `${clock(segment.start)}–${clock(segment.end)}`);
+    const span =
+      segment.start !== null && h("time", {}, [segment.start, segment.end].map(clock).filter(Boolean).join("–"));
     const head = action(
       "topic",
       segment.id,
@@ -154,7 +151,7 @@ export function speakers(/** @type {Meeting} */ meeting) {
     h(
       "li",
       {},
-      h("span", {}, speakerTag(speaker, name), " ", h("span", "note", note)),
+      h("span", {}, speakerTag(meeting.colour(speaker), name), " ", h("span", "note", note)),
       scope === "own" &&
         Object.assign(action("speaker", speaker, "quiet", text.edit), { ariaLabel: `${text.edit}: ${name}` }),
     );

@@ -8,10 +8,7 @@ const SIGNS = { low: "▼", middle: "◆", high: "▲" };
 const NOTICEABLE_LAG = 3; // seconds
 export const COUNTS = ["turns", "claims", "questions", "answers", "interruptions"];
 
-export function speakerTag(/** @type {string} */ label, /** @type {string} */ name) {
-  const code = [...label].reduce((sum, letter) => sum + letter.charCodeAt(0), 0);
-  return h("span", `speaker colour-${code % COLOURS}`, name);
-}
+export const speakerTag = (/** @type {number} */ colour, name) => h("span", `speaker colour-${colour % COLOURS}`, name);
 
 export function verdict(/** @type {Segment | null | undefined} */ segment) {
   const rating = segment?.effectiveness;

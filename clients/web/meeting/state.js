@@ -30,6 +30,8 @@ export class MeetingState {
   onchange = () => {};
   /** @type {Line | null} */
   #line = null;
+  /** @type {string[]} */
+  #colours = [];
   #seq = 0;
   #stale = false;
   #timer = 0;
@@ -55,6 +57,12 @@ export class MeetingState {
 
   name(/** @type {string} */ label) {
     return this.speakers.get(this.who(label))?.name ?? this.who(label);
+  }
+
+  /** Speakers are numbered as they appear. */
+  colour(/** @type {string} */ label) {
+    const who = this.who(label);
+    return this.#colours.includes(who) ? this.#colours.indexOf(who) : this.#colours.push(who) - 1;
   }
 
   get labels() {

@@ -76,7 +76,7 @@ export class Transcript {
     fill(
       row,
       h("time", {}, clock(start)),
-      speakerTag(meeting.who(speaker), meeting.name(speaker)),
+      speakerTag(meeting.colour(speaker), meeting.name(speaker)),
       playable ? h("button", { type: "button", className: "said", "data-play": id }, said) : h("span", "said", said),
       h("span", `role ${role}`, text[role], corrected.length > 0 && " ✓"),
       meeting.summary.scope === "own" && h("button", edit, "✎"),

@@ -6,7 +6,7 @@ import { changes, recorders } from "../audio/recorder.js";
 import { meter } from "../audio/setup.js";
 import { clock, date, dialog, field, fill, guarded, h, poll, redraw } from "../dom.js";
 import { confirmDeletion, titleOf } from "../past.js";
-import { text } from "../words/index.js";
+import { inOwnWords, text } from "../words/index.js";
 import { editSegment, editSpeaker, editUtterance } from "./editing.js";
 import { joinPanel } from "./joining.js";
 import * as panels from "./panels.js";
@@ -96,7 +96,10 @@ class MeetingView {
     this.level.hidden = !recorder || recorder.state === "finishing";
     const offline = recorder && !recorder.connected && recorder.heldSeconds > 3 && text.keptHere;
     const poor = meeting.poorAudio && summary.status === "open" && text.poorAudio;
-    redraw(this.#warnings, [offline, recorder?.trouble, poor, summary.error].filter(Boolean).join(" "));
+    redraw(
+      this.#warnings,
+      [offline, recorder?.trouble, poor, inOwnWords(summary.error ?? "")].filter(Boolean).join(" "),
+    );
     this.#offerToJoin();
     const empty = hidden || summary.status === "waiting";
     this.#timeline.hidden = empty || !meeting.segments.size;

@@ -149,6 +149,7 @@ export const PAIRS = {
   rename: ["Rename", "名前を変更"],
   now: ["Now", "いま"],
   currentTopic: ["Current topic", "いまの話題"],
+  reasons: ["Why this score", "得点の理由"],
   openQuestions: ["Open questions", "答えの出ていない質問"],
   figures: ["Figures", "数値"],
   confidence: ["Confidence in the level:", "判定の確からしさ："],
