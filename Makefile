@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/giron demo
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-dev node_modules/installed
 	PATH="$(CURDIR)/$(BIN):$$PATH" npm run --silent lint

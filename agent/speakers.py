@@ -100,7 +100,7 @@ class Diarizer:
         first = max(0, bisect_left(self._slots, start, key=lambda slot: slot.end) - 1)
         near = self._slots[first : bisect_left(self._slots, end, key=lambda slot: slot.start) + 1]
         overlaps = [min(end, slot.end) - max(start, slot.start) for slot in near]
-        shares: dict[int, float] = {near[int(np.argmax(overlaps))].speaker: 1e-6}
+        shares: dict[int, float] = {near[overlaps.index(max(overlaps))].speaker: 1e-6}
         for slot, overlap in zip(near, overlaps, strict=True):
             shares[slot.speaker] = shares.get(slot.speaker, 0) + max(0, overlap)
         return f"S{max(shares, key=shares.__getitem__)}"

@@ -22,6 +22,7 @@ from .work import Work, Workshop
 
 # In seconds:
 SHORTEST_STEP = 0.09  # of audio
+CROWDED_STEP, CROWD = 0.19, 25  # The same among more than so many meetings, since most of a step's cost is fixed.
 LONGEST_STEP = 30  # A backlog is worked off in steps of this, so that other meetings get their turn.
 IDLE = 2.0  # After this long without audio, the last words are made final.
 PROGRESS_EVERY = 2.0
@@ -105,7 +106,8 @@ class LiveMeeting(Work):
         if self._failed or self.deferred:
             return self.stopped and self._failed
         corrected = self._agent is not None and self._corrections != self.log.fold.corrections
-        return self.stopped or self.lag >= SHORTEST_STEP or self._is_idle or corrected
+        enough = self.lag >= (CROWDED_STEP if len(self._workshop.meetings) > CROWD else SHORTEST_STEP)
+        return self.stopped or enough or self._is_idle or corrected
 
     def _forget(self) -> None:
         self._agent, self._flushed, self.tape.played = None, False, 0

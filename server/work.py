@@ -3,7 +3,7 @@
 import logging
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -26,6 +26,7 @@ class Workshop:
     speech: SpeechModels  # for use within steps
     text: TextModels
     gateway: str
+    meetings: Sized  # that it owns
     finished: Callable[["Work"], None]  # from any thread
 
 

@@ -9,6 +9,7 @@ from hypothesis import settings
 from running import GIRON, running
 from serving import client_on
 
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # Test files run side by side, and would spin against each other.
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

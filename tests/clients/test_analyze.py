@@ -1,12 +1,13 @@
 """`giron analyze`, with real models."""
 
 import json
+import wave
 
 import numpy as np
 import pytest
-from giron.models.audio import RATE, read_audio
+from giron.models.audio import RATE, read_audio, to_pcm
 from giron.models.records import ROLES
-from media import SAMPLES, opening, script, tone, write_audio, write_silent_video
+from media import SAMPLES, opening, script, silence, tone, utterance, write_audio, write_silent_video
 from scoring import character_error, diarization_error, word_error
 
 pytestmark = pytest.mark.real
@@ -120,3 +121,33 @@ def test_a_model_that_cannot_be_had_is_named(giron, tmp_path):
 def test_cached_models_need_no_network(giron, tmp_path, text_models):
     for _ in ("first run", "replacing its result"):
         assert giron("analyze", SAMPLES / "en.script.json", "--out", tmp_path, HF_HUB_OFFLINE="1").returncode == 0
+
+
+def test_a_folder_of_transcripts_is_exported_and_no_edited_file_is_lost(giron, tmp_path):
+    (folder := tmp_path / "授業 1").mkdir()
+    said = script("ja")["utterances"][:12]
+    (folder / "1 班.txt").write_text("\r\n".join(f"{u['speaker']}さん：{u['text']}" for u in said), "utf-16")
+    command = ("analyze", folder, "--out", tmp_path / "out", "--format", "html,md", "--format", "CSV")
+    assert giron(*command).returncode == 0
+    assert [u["text"] for u in json.loads((tmp_path / "out" / "1 班.json").read_bytes())["utterances"]] == [
+        u["text"] for u in said
+    ]
+    assert said[2]["text"] in (tmp_path / "out" / "1 班.html").read_text("utf-8")
+    assert "skipped: 1 of 1" in giron(*command).stderr
+    (tmp_path / "out" / "1 班.md").write_text("My own notes.")
+    assert "not as Giron left it" in giron(*command, "--pseudonyms").stderr
+
+
+def test_zooms_tracks_make_one_meeting_with_names(giron, tmp_path):
+    """Both speak at once at the end. One has a telephone's rate, and the other a silent channel."""
+    (first, one), (second, other) = utterance("en", 2), utterance("en", 3)
+    (folder := tmp_path / "Audio Record").mkdir()
+    write_audio(folder / "audio田中11234567890.wav", np.concatenate([first, silence(1), first]), "pcm_mulaw", 8000)
+    later = np.concatenate([silence(len(first) / RATE + 1.5), second])
+    with wave.open(str(folder / "audioAnnLee21234567890.wav"), "wb") as stereo:
+        stereo.setparams((2, 2, RATE, 0, "NONE", ""))
+        stereo.writeframes(to_pcm(np.stack([0 * later, later], axis=1).ravel()))
+    assert giron("analyze", folder, "--tracks", "--out", tmp_path).returncode == 0
+    found = json.loads((tmp_path / "Audio Record.json").read_bytes())["utterances"]
+    for name, text in (("田中", f"{one} {one}"), ("AnnLee", other)):
+        assert word_error(text, " ".join(u["text"] for u in found if u["speaker"] == name)) <= 0.15
