@@ -118,7 +118,7 @@ class Prompter:
         if self._theme is not None and now > 2 * DRIFT and sum(len(said.line.words) for said in stretch) >= 60:
             closest = max(float(unit(said.line.vector) @ self._theme) for said in stretch)
             if unit(meaning([said.line for said in stretch])) @ self._theme < ON_THEME[0] and closest < ON_THEME[1]:
-                yield _Hint("off_theme", [said.utterance for said in stretch[:3]])
+                yield _Hint("off_theme", [said.utterance for said in stretch[-3:]])
 
     def _on_people(self, recent: list[_Said], now: float) -> Iterator[_Hint]:
         latest = {

@@ -23,15 +23,11 @@ RECORDINGS = ".wav .mp3 .m4a .aac .ogg .oga .opus .flac .wma .amr .aif .aiff .ca
 
 
 def files_of(folder: Path, *, transcripts: bool) -> list[Path]:
-    found = [
-        file
-        for file in sorted(folder.iterdir())
-        if file.name[0] not in ".~"
-        and (file.suffix.lower() in RECORDINGS.split() or (transcripts and is_transcript(file)))
-    ]
-    if not found:
-        raise GironError(f"{folder} is a folder that holds no recording{' or transcript' * transcripts}.")
-    return found
+    """An empty folder stands for itself, and is refused in its turn."""
+    wanted = (
+        f for f in folder.iterdir() if f.suffix.lower() in RECORDINGS.split() or (transcripts and is_transcript(f))
+    )
+    return sorted(file for file in wanted if file.name[0] not in ".~") or [folder]
 
 
 def analyse(

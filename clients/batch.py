@@ -32,8 +32,11 @@ def sources_in(paths: Sequence[Path], tracks: bool) -> list[Source]:
     if tracks:
         given = [Source(files[0].resolve().parent, files)] if files else []
         return [*given, *(Source(folder, files_of(folder, transcripts=False)) for folder in folders)]
-    found = (Source(file, [file], True) for folder in folders for file in files_of(folder, transcripts=True))
-    return [*(Source(file, [file]) for file in files), *found]
+    return [
+        Source(file, [file], file != path)
+        for path in paths
+        for file in (files_of(path, transcripts=True) if path.is_dir() else [path])
+    ]
 
 
 @dataclass(frozen=True)

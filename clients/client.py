@@ -77,7 +77,8 @@ class Client:
 
         def converse(socket: ClientConnection) -> Iterator[Ready | Event]:
             nonlocal spool, seq, ready
-            socket.send((Resume(meeting=ready.meeting, after=seq) if ready else start).model_dump_json())
+            resume = ready and spool and Resume(meeting=ready.meeting, after=seq, sent=spool.sent)
+            socket.send((resume or start).model_dump_json())
             answer = Ready.model_validate(_message(socket.recv(self._reply_within)))
             if not spool:
                 spool, ready = Spool(audio, answer.samples), answer

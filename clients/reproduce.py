@@ -1,5 +1,6 @@
 """Runs a paper's experiment on the corpora, or on a user's labelled meetings."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ..models.errors import GironError
@@ -25,7 +26,6 @@ from .evaluate import open_course
 from .terminal import track
 
 _FEWEST_ACTS = 250  # that a meeting of AMI has
-_SEEDS = 5
 
 
 def reproduce(
@@ -91,9 +91,9 @@ def reproduce_personas(texts: list[Text], setup: Setup, out: Path | None) -> str
     experiment = vectors_experiment(
         some_of(real, max(1, (setup.items or len(labels) * len(real)) // len(labels))), encoder
     )
-    predictions, folds = run(experiment, "texts", setup, track)
+    predictions, folds = run(experiment, "texts", replace(setup, repeats=1), track)
     more = (
-        rewrite_checks(made, real, encoder, _SEEDS, track)
+        rewrite_checks(made, real, encoder, setup.repeats, track)
         if made
         else "For the experiments on rewrites, give the --out of `giron augment personas --each 80 --control` too.\n"
     )

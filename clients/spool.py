@@ -18,7 +18,7 @@ class Spool:
     """Positions are in samples from the meeting's start."""
 
     def __init__(self, audio: Iterable[bytes], first: int) -> None:
-        self.released = self._end = first
+        self.released = self.sent = self._end = first
         self.failure: Exception | None = None  # of the source. What it gave until then is still sent.
         self.is_complete = self._closed = False
         self._pieces: deque[tuple[int, bytes]] = deque()  # with their starts
@@ -40,8 +40,8 @@ class Spool:
                 yield b""
             paused = not pieces
             for piece in pieces:
+                self.sent = max(self.sent, position := position + len(piece) // 2)
                 yield piece
-                position += len(piece) // 2
             if complete:
                 return
 

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import math
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
@@ -43,7 +45,7 @@ class Caretaker:
         await asyncio.to_thread(Lessons(self._meetings.store).put, lesson.id, None)
 
     async def _expire(self) -> None:
-        """A class goes once all its meetings have. Audio that a crash left behind, against a setting, goes too."""
+        """A class that has begun goes once its recordings have. Audio that a crash left behind, against a setting, goes too."""
         store, days = self._meetings.store, self._meetings.options.keep_days
         await asyncio.to_thread(store.tidy)
         if not days:
@@ -52,7 +54,9 @@ class Caretaker:
             with suppress(Unknown):
                 await self._meetings.delete(entry.id)
         for lesson in await asyncio.to_thread(Lessons(store).all):
-            if lesson.created < limit and not await asyncio.to_thread(store.positions, lesson.meetings):
+            left = [entry.status for entry in await asyncio.to_thread(store.entries) if entry.setup.lesson == lesson.id]
+            began = (lesson.started or math.inf) < time.time() - 86400 * days or len(left) < len(lesson.meetings)
+            if lesson.created < limit and began and set(left) <= {"waiting"}:
                 await self.delete_class(lesson)
 
 

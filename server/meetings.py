@@ -71,9 +71,11 @@ class Meetings:
         """Takes the meeting, wherever it was. None if it has all its audio."""
         async with self._taking:
             entry = await asyncio.to_thread(self.store.entry, resume.meeting)
+            rate, samples = extent(self.store.audio_path(entry.id)) or (resume.sample_rate, 0)
+            if resume.sent is not None and samples > resume.sent:
+                raise GironError("Another connection has taken over the recording of this meeting.")
             if entry.status not in ("waiting", "open"):
                 return None
-            rate = (extent(self.store.audio_path(entry.id)) or [resume.sample_rate])[0]
             if not rate or resume.sample_rate not in (None, rate):
                 raise GironError(
                     f"The meeting's sample_rate is {rate}." if rate else "The meeting needs a sample_rate."

@@ -40,6 +40,7 @@ class Resume(BaseModel):
     type: Literal["resume"] = "resume"
     meeting: MeetingId
     after: Seq = 0
+    sent: int | None = None  # samples. If the server has more, someone else has recorded since.
     sample_rate: SampleRate | None = None
 
 

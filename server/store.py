@@ -116,7 +116,7 @@ class Store:
         return self._entries(meetings.c.text.is_(None))
 
     def older_than(self, started: str) -> list[Entry]:
-        return self._entries(meetings.c.started < started, meetings.c.status.not_in(ACTIVE))
+        return self._entries(meetings.c.started < started, meetings.c.status == "ended")
 
     def change(self, meeting: str, where: dict[str, object] | None = None, **values: object) -> bool:
         """Only if its columns are still as in `where`."""

@@ -11,6 +11,7 @@ from .store import ACTIVE, Entry, Store
 from .tape import extent
 
 OPEN_QUESTIONS = 5
+READY_FOR = 10  # seconds after a recorder last said so
 
 
 def listed(entry: Entry) -> dict[str, Any]:
@@ -38,7 +39,7 @@ def summary(entry: Entry, log: Log, store: Store, *, results: bool = True) -> di
         "sample_rate": rate,
         "seconds": samples / rate if rate else 0,
         "quiet_for": max(0, time.time() - entry.heard) if entry.status == "open" else None,
-        "consented": bool(fold.about.get("consents")),
+        "ready": entry.status == "waiting" and time.time() - entry.heard < READY_FOR,
         "schedule": fold.schedule,
         "now": time.time(),
         "error": fold.about.get("error"),

@@ -64,8 +64,8 @@ export async function withEncoding(/** @type {(query: string) => Promise<any>} *
   }
 }
 
-export const upload = (meeting, /** @type {File[]} */ files, /** @type {HTMLProgressElement} */ progress) =>
-  withEncoding((query) => sendFiles(`v1/meetings/${meeting}/files?${query}`, files, progress));
+export const upload = (place, /** @type {File[]} */ files, /** @type {HTMLProgressElement} */ progress) =>
+  withEncoding((query) => sendFiles(`v1/${place}/files?${query}`, files, progress));
 
 /** `fetch` tells nothing of an upload's progress. */
 function sendFiles(path, /** @type {File[]} */ files, /** @type {HTMLProgressElement} */ progress) {

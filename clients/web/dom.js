@@ -56,17 +56,20 @@ export const guarded =
     }
   };
 
-/** It takes no second press while its action runs. */
-export function button(label, /** @type {(event: Event) => any} */ action, className = "", more = {}) {
+/** For a button or a form: it takes no second press while the action runs. */
+export function once(/** @type {(event: Event) => any} */ action) {
   let busy = false;
-  const onclick = async (event) => {
+  return async (/** @type {Event} */ event) => {
+    event.preventDefault();
     if (busy) return;
     busy = true;
     await guarded(action)(event);
     busy = false;
   };
-  return h("button", { type: "button", className, onclick, ...more }, label);
 }
+
+export const button = (label, /** @type {(event: Event) => any} */ action, className = "", more = {}) =>
+  h("button", { type: "button", className, onclick: once(action), ...more }, label);
 
 export const field = (label, control, hint = "") =>
   h("label", "field", h("span", {}, label, hint && h("small", {}, ` ${hint}`)), control);
@@ -104,8 +107,7 @@ export function dialog(title, content, /** @type {(() => any) | null} */ save = 
   const actions = h("div", "row end", close, save && h("button", "primary", label));
   const form = h("form", {}, h("h2", {}, title), content, h("div", { className: "problem", role: "alert" }), actions);
   const node = h("dialog", { "aria-label": title, onclose: () => node.remove() }, form);
-  form.onsubmit = guarded(async (event) => {
-    event.preventDefault();
+  form.onsubmit = once(async () => {
     await save?.();
     node.close();
   });

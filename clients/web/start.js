@@ -3,7 +3,7 @@
 import { call, post, upload } from "./api.js";
 import { Recorder } from "./audio/recorder.js";
 import { microphoneChoice, recordingNotice } from "./audio/setup.js";
-import { button, card, dialog, field, filePicker, guarded, h, select } from "./dom.js";
+import { button, card, dialog, field, filePicker, guarded, h, once, select } from "./dom.js";
 import { text } from "./words/index.js";
 
 /** What a single meeting and a class are both asked. */
@@ -33,7 +33,7 @@ export async function startView(_, /** @type {AbortSignal} */ signal) {
     return (await post("meetings", { ...talk.values(), ...people, name: name.slice(0, 200) })).id;
   }
 
-  const record = guarded(async () => {
+  const onsubmit = once(async () => {
     await microphone.open();
     const meeting = await create();
     await notice.log(meeting);
@@ -43,7 +43,7 @@ export async function startView(_, /** @type {AbortSignal} */ signal) {
 
   async function send(/** @type {File[]} */ files) {
     const meeting = await create(files.length === 1 ? files[0].name.replace(/\.\w+$/, "") : "");
-    await upload(meeting, files, progress).catch(async (error) => {
+    await upload(`meetings/${meeting}`, files, progress).catch(async (error) => {
       await call("DELETE", `meetings/${meeting}`);
       throw error;
     });
@@ -60,12 +60,6 @@ export async function startView(_, /** @type {AbortSignal} */ signal) {
     dialog(text.severalFiles, h("div", "stack", button(text.asTracks, together), button(text.asMeetings, apart)));
   }
 
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    begin.disabled = true;
-    await record();
-    begin.disabled = false;
-  };
   const people = h("div", "pair", field(text.people, speakers, text.optional), field(text.terms, terms, text.optional));
   const ondrop = guarded((event) => take([...event.dataTransfer.files]));
   const drop = h(

@@ -50,7 +50,7 @@ type Summary = {
   sample_rate: number | null;
   seconds: number;
   quiet_for: number | null;
-  consented: boolean;
+  ready: boolean;
   schedule: Schedule | null;
   now: number;
   error: string | null;

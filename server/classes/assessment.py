@@ -28,22 +28,26 @@ def unnamed(group: Group, meeting: Meeting) -> list[str]:
     return [speaker for speaker in share if folded(names[speaker]) not in people and speaker in spoke]
 
 
-def parts(group: Group, meeting: Meeting) -> Iterator[Part]:
-    """Someone with no voice has zeros. While a voice is nobody's it may be theirs, so their figures are unknown."""
+def parts(group: Group, meeting: Meeting, *, final: bool = False) -> Iterator[Part]:
+    """Someone with no voice has zeros. While a voice is nobody's it may be theirs, so their figures are unknown.
+
+    `final` figures are also unknown while the analysis is unfinished, and if it failed.
+    """
+    partial = final and (not getattr(meeting, "ended", False) or hasattr(meeting, "error"))
     names, share, unsure = meeting.names, shares(meeting), unnamed(group, meeting) or not meeting.utterances
     rows = [row | {"share": share[row["speaker"]]} for row in getattr(meeting, "figures", [])]
     for person in group.people:
         own = [row for row in rows if folded(names[row["speaker"]]) == folded(person.name)]
         figures: dict[str, float | None] = {
             name: None
-            if (unsure and not own) or any(r[name] is None for r in own)
+            if partial or (unsure and not own) or any(r[name] is None for r in own)
             else round(sum(r[name] for r in own), 3)
             for name in FIGURES
         }
         speakers = [row["speaker"] for row in own]
         said = [utterance for utterance in meeting.utterances if utterance.speaker in speakers]
         kinds = {
-            "claims": [u for u in said if u.role in CLAIMS and not u.answers],
+            "claims": [u for u in said if u.role in CLAIMS],
             "questions": [u for u in said if u.role in QUESTIONS],
             "answers": [u for u in said if u.answers],
         }

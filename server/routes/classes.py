@@ -21,9 +21,11 @@ from ..meetings import Meetings
 from ..protocol import NewMeeting
 from ..store import Unknown
 from ..tape import extent
+from .meetings import upload_files
 from .needs import OWNER, Encoding, Gateway, as_json, download
 
 router = APIRouter(prefix="/v1", dependencies=[OWNER])
+_ACKNOWLEDGED_WITHIN = 3  # seconds
 
 
 class Marks(BaseModel):
@@ -97,13 +99,23 @@ async def end_class(key: str, gateway: Gateway) -> None:
     await _schedule(gateway, key, over=True)
 
 
-@router.post("/classes/{key}/groups/{number}/again", status_code=201)
-async def record_again(key: str, number: int, gateway: Gateway) -> dict[str, str]:
-    """Gives a group, counted from 0, an empty meeting. The one before is kept, and is deleted with the class."""
+@router.post("/classes/{key}/groups/{number}/files", status_code=202)
+async def upload_for_group(
+    key: str, number: int, gateway: Gateway, request: Request, encoding: Encoding = None
+) -> None:
+    """Groups count from 0. A recording that one has already is replaced, but kept until the class is deleted."""
     lesson = await asyncio.to_thread(Lessons(gateway.store).get, key)
     if not 0 <= number < len(lesson.groups):
         raise Unknown("group")
+    with suppress(Unknown):
+        if (entry := await asyncio.to_thread(gateway.store.entry, lesson.groups[number].meeting)).status == "waiting":
+            return await upload_files(entry, gateway, request, encoding)
     meeting = await _new_meeting(gateway, lesson, lesson.groups[number])
+    try:
+        await upload_files(await asyncio.to_thread(gateway.store.entry, meeting), gateway, request, encoding)
+    except Exception:
+        await gateway.delete(meeting)
+        raise
 
     def change() -> None:
         with Lessons(gateway.store).editing(key) as present:
@@ -113,9 +125,6 @@ async def record_again(key: str, number: int, gateway: Gateway) -> dict[str, str
                 note.meeting = meeting
 
     await asyncio.to_thread(change)
-    if lesson.started and not lesson.over:
-        await _schedule(gateway, key, over=False)
-    return {"meeting": meeting}
 
 
 @router.put("/classes/{key}/rubric", status_code=204)
@@ -131,13 +140,20 @@ def set_rubric(key: str, gateway: Gateway, rubric: Annotated[list[Criterion], Bo
 
 
 @router.post("/classes/{key}/notes", status_code=201)
-def add_note(key: str, given: NewNote, gateway: Gateway) -> Note:
+async def add_note(key: str, given: NewNote, gateway: Gateway) -> Note:
+    """Its time allows for audio that the recorder holds and has not yet sent."""
+    entry, log = await asyncio.to_thread(gateway.store.entry, given.meeting), await gateway.log(given.meeting)
+    held = time.time() - entry.heard if entry.status == "open" and log.fold.state.audio != "paused" else 0
+    return await asyncio.to_thread(_add_note, key, given, gateway, held if held > _ACKNOWLEDGED_WITHIN else 0)
+
+
+def _add_note(key: str, given: NewNote, gateway: Meetings, held: float) -> Note:
     with Lessons(gateway.store).editing(key) as lesson:
         group = next((group for group in lesson.groups if group.meeting == given.meeting), None)
         if not group or (given.person and lesson.person(given.person) not in group.people):
             raise GironError("A note needs a group of this class, and may name a person of that group.")
         rate, samples = extent(gateway.store.audio_path(group.meeting)) or (0, 0)
-        seconds = samples / rate if rate else time.time() - (lesson.started or time.time())
+        seconds = samples / rate + held if rate else time.time() - (lesson.started or time.time())
         lesson.notes.append(note := Note.model_validate(given.model_dump() | {"time": round(seconds, 1)}))
     return note
 
@@ -172,7 +188,7 @@ async def get_person(key: str, person: str, gateway: Gateway) -> Response:
     for lesson in reversed(await asyncio.to_thread(Lessons(gateway.store).all)):
         for group, same in [(g, p) for g in lesson.groups for p in g.people if wanted.is_same(p)]:
             if lesson.id != key or same.id == person:
-                part = list(parts(group, await _meeting(gateway, group)))[group.people.index(same)]
+                part = list(parts(group, await _meeting(gateway, group), final=True))[group.people.index(same)]
                 found["history"].append(lesson.model_dump(include={"id", "name", "theme", "created"}) | part.figures)
                 found |= {"said": part.said} if lesson.id == key else {}
     return as_json(found)
@@ -202,12 +218,15 @@ async def _new_meeting(gateway: Meetings, lesson: Lesson, team: Team | Group) ->
 
 async def _assessed(gateway: Meetings, key: str) -> tuple[Lesson, list[Part]]:
     lesson = await asyncio.to_thread(Lessons(gateway.store).get, key)
-    return lesson, [part for group in lesson.groups for part in parts(group, await _meeting(gateway, group))]
+    return lesson, [
+        part for group in lesson.groups for part in parts(group, await _meeting(gateway, group), final=True)
+    ]
 
 
 async def _meeting(gateway: Meetings, group: Group) -> Meeting:
     try:
-        return await asyncio.to_thread((await gateway.log(group.meeting)).meeting)
+        log = await gateway.log(group.meeting)
+        return (await asyncio.to_thread(log.meeting)).but(ended=log.has_ended)
     except Unknown:
         return Meeting(utterances=[])
 
@@ -220,9 +239,9 @@ async def _schedule(gateway: Meetings, key: str, *, over: bool) -> None:
 
     started = (lesson := await asyncio.to_thread(change)).started or 0
     event = Schedule(started=started, until=lesson.minutes and started + 60 * lesson.minutes, over=lesson.over)
-    for group in lesson.groups:
+    for meeting in lesson.meetings:
         with suppress(Unknown):
-            await asyncio.to_thread((await gateway.log(group.meeting)).publish, lambda _: [event])
+            await asyncio.to_thread((await gateway.log(meeting)).publish, lambda _: [event])
 
 
 def _note(lesson: Lesson, key: str) -> Note:

@@ -1,6 +1,7 @@
 """Making, reading, correcting, exporting and deleting meetings."""
 
 import asyncio
+import time
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Query, Request, Response
@@ -81,6 +82,12 @@ async def upload_files(entry: Recorded, gateway: Gateway, request: Request, enco
 async def stop_meeting(entry: Recorded, gateway: Gateway) -> None:
     if entry.status == "open":
         await gateway.stop(entry.id)
+
+
+@router.post("/{meeting}/ready", status_code=204)
+def say_ready(entry: Recorded, gateway: Gateway) -> None:
+    """A recorder that waits for its class to start says so every few seconds."""
+    gateway.store.change(entry.id, {"status": "waiting"}, heard=time.time())
 
 
 @router.post("/{meeting}/consent", status_code=204)

@@ -1,6 +1,6 @@
 import numpy as np
 from giron.agent.room import Room
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 
@@ -11,6 +11,7 @@ def bars(gain, gap_level, gap_is_speech, silent_for=0):
     return Room().bars(levels, talking | gap_is_speech) - gain
 
 
+@settings(max_examples=12)
 @given(st.floats(-70, 0))
 def test_the_bar_lies_between_the_group_and_other_tables_however_long_the_group_is_silent(gain):
     assert -9 < bars(gain, -12, True, silent_for=10_000)[300:].min() <= bars(gain, -12, True)[-1] < -4

@@ -157,7 +157,12 @@ def test_the_report_is_one_page_where_text_stays_text(giron, data, tmp_path):
     for item in rewrites[:2]:
         item["utterances"][-1]["text"] = "<script>alert(1)</script>"
     (tmp_path / "made.jsonl").write_text("".join(json.dumps(item) + "\n" for item in rewrites))
-    done = giron("augment", "report", tmp_path / "made.jsonl", data / "real", "--out", tmp_path / "report.html")
+    for meeting in read_labelled([data / "real"]):  # Few texts make a quick curve.
+        few = [u for u in meeting.utterances if u.role in ("ab_issue", "open_issue")]
+        (tmp_path / f"{meeting.name}.json").write_text(meeting.but(utterances=few, segments=[]).model_dump_json())
+    done = giron(
+        "augment", "report", tmp_path / "made.jsonl", *tmp_path.glob("*.json"), "--out", tmp_path / "report.html"
+    )
     assert done.returncode == 0, done.stderr
     page = (tmp_path / "report.html").read_text("utf-8")
     assert page.count('src="data:image/svg') == page.count("src=") == 3
@@ -177,5 +182,5 @@ def test_the_experiments_run_on_ones_own_data(giron, data, tmp_path):
         giron(
             "augment", "personas", tmp_path / "set.jsonl", "--each", 1, "--out", tmp_path / "made", **server.environment
         )
-    table = giron("reproduce", "personas", tmp_path / "set.jsonl", tmp_path / "made").stdout
+    table = giron("reproduce", "personas", tmp_path / "set.jsonl", tmp_path / "made", "--repeats", 1).stdout
     assert float(table.partition("| all | ")[2][:5]) > 0.4 and "| personas | 21 | 0." in table

@@ -11,7 +11,7 @@ from cryptography.x509.verification import PolicyBuilder, Store, VerificationErr
 from fastapi.testclient import TestClient
 from giron.server import certificates
 from giron.server.certificates import issue
-from serving import app_on, bearer, uploaded
+from serving import app_on, bearer, eventually, uploaded
 
 PEOPLE = [("1班", "田中 花子", "01"), ("1班", "佐藤 健", "02"), ("2班", "髙橋 翼", "03")]
 TALK = "田中 花子：制服は必要だと思いますか。\n佐藤健：朝迷わなくて済むので必要だと思います。\n誰か：私は反対です。"
@@ -80,7 +80,16 @@ def test_marks_rest_on_each_persons_own_talk(client):
         and not any(text in sheet for text in ("His", "佐藤", "Private", "5 / 5"))
     )
     assert [row["questions"] for row in client.get(first).json()["history"]] == [1, 1]
-    assert client.post(f"{path}/groups/0/again").status_code == 201
+    before = rows()
+    assert client.post(f"{path}/groups/0/files", files={"file": ("a.wav", b"broken")}).status_code == 422
+    assert rows() == before
+    assert (
+        client.post(
+            f"{path}/groups/0/files", files={"file": ("a.txt", "田中花子：別の録音です。".encode())}
+        ).status_code
+        == 202
+    )
+    eventually(lambda: [row["Questions"] for row in rows()] == ["0"] * 3)
     assert client.delete(path).status_code == 204 and len(client.get("/v1/meetings").json()) == 1
 
 

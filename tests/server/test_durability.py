@@ -57,6 +57,9 @@ def test_a_second_connection_takes_over_from_a_half_open_one(client):
         fresh.send_json(START | {"meeting": meeting})
         assert fresh.receive_json()["samples"] == HALF // 2
         assert "taken over" in until(dead, "error")[-1]["message"]
+        with client.websocket_connect("/v1/stream") as returning:
+            returning.send_json({"type": "resume", "meeting": meeting, "sent": 100})
+            assert "taken over" in returning.receive_json()["message"]
         fresh.send_json({"type": "ping"})
         until(fresh, "pong")
         fresh.send_bytes(PCM[HALF:])

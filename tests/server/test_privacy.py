@@ -15,7 +15,9 @@ FOR_WATCHERS = {
     "GET /v1/notice",
     *(f"GET /v1/meetings/{{meeting}}{part}" for part in ("", "/summary", "/export", "/audio")),
 }
-FOR_RECORDERS = FOR_WATCHERS | {f"POST /v1/meetings/{{meeting}}/{part}" for part in ("files", "stop", "consent")}
+FOR_RECORDERS = FOR_WATCHERS | {
+    f"POST /v1/meetings/{{meeting}}/{part}" for part in ("files", "stop", "ready", "consent")
+}
 
 
 def link(client, meeting, scope):
@@ -142,11 +144,16 @@ def test_a_running_meeting_can_be_deleted(client, tmp_path):
 
 def test_keeping_no_audio_and_a_retention_period(serve, tmp_path):
     with serve() as client:
-        old, recent = recorded(client), recorded(client)
+        _, recent = recorded(client), recorded(client)
+        planned = client.post("/v1/classes", json={"groups": [{"name": "1", "people": [{"name": "Aki"}]}]}).json()
     with closing(sqlite3.connect(tmp_path / "giron.sqlite")) as database, database:
-        database.execute("UPDATE meetings SET started = '2020-01-01T00:00:00.000+00:00' WHERE id = ?", [old])
+        database.execute("UPDATE meetings SET started = '2020-01-01T00:00:00.000+00:00' WHERE id != ?", [recent])
     with serve(keep_audio=False, keep_days=30) as client:
         silent = recorded(client)
         eventually(lambda: [file.stem for file in (tmp_path / "audio").iterdir()] == [recent])
-        assert [found["id"] for found in client.get("/v1/meetings").json()] == [silent, recent]
+        assert [found["id"] for found in client.get("/v1/meetings").json()] == [
+            silent,
+            recent,
+            planned["groups"][0]["meeting"],
+        ]
         assert document(client, silent)["utterances"]

@@ -31,6 +31,11 @@ def test_a_meeting_is_kept_found_and_deleted_whole(store, tmp_path, url):
     first, second = (store.create(name, Setup(theme="制服", names=("Aki",))) for name in ("一", "two"))
     rows = [Row(n, "ack", f'{{"text": "\\u0000 {n}"}}') for n in range(1, 602)]
     assert store.append(first.id, rows) and store.change(first.id, text="100%_done")
+    assert (
+        not store.older_than(now(-1))
+        and store.change(first.id, status="ended")
+        and store.change(second.id, status="ended")
+    )
     link = store.add_link(first.id, "watch")
     with closing(Store(tmp_path, url)) as again:
         assert {entry.id for entry in again.entries()} == {first.id, second.id} and again.entry(

@@ -1,6 +1,6 @@
 // Streams a microphone into a meeting. Audio is kept until the server says that it is safe, and sent again if need be.
 
-import { Line, save } from "../api.js";
+import { Line, post, save } from "../api.js";
 import { button, complain, dialog, h } from "../dom.js";
 import { text } from "../words/index.js";
 
@@ -28,6 +28,8 @@ export class Recorder {
   #held = [];
   /** @type {number | null} where in the meeting the held audio starts */
   #first = null;
+  /** @type {number | null} */
+  #sent = null;
   /** @type {Line | null} */
   #line = null;
   #watching;
@@ -49,6 +51,7 @@ export class Recorder {
     this.#watching = scheduled ? new Line(() => `meetings/${meeting}/events?after=${this.seq}`, handlers) : null;
     if (scheduled) changed();
     else this.start();
+    this.#announce();
   }
 
   get heldSeconds() {
@@ -60,7 +63,7 @@ export class Recorder {
     this.#line ??= new Line(() => "stream", {
       opened: () => {
         const sample_rate = this.microphone.context.sampleRate;
-        this.#line?.send({ type: "resume", meeting: this.meeting, after: this.seq, sample_rate });
+        this.#line?.send({ type: "resume", meeting: this.meeting, after: this.seq, sent: this.#sent, sample_rate });
       },
       message: (event) => (event.type === "ready" ? this.#resume(event) : this.#follow(event)),
       lost: (refusal) => this.#lost(refusal),
@@ -78,6 +81,18 @@ export class Recorder {
     this.#become("finishing");
   }
 
+  saveHeld() {
+    save(wav(this.#held, this.microphone.context.sampleRate), "unsent.wav");
+  }
+
+  /** Tells the teacher's screen, for as long as it is true. */
+  async #announce() {
+    while (this.state === "ready" && recorders.get(this.meeting) === this) {
+      await post(`meetings/${this.meeting}/ready`).catch(() => {});
+      await new Promise((resolve) => setTimeout(resolve, 3000));
+    }
+  }
+
   #become(state) {
     this.state = state;
     this.#signal();
@@ -91,13 +106,16 @@ export class Recorder {
 
   #keep(/** @type {Int16Array<ArrayBuffer>} */ piece) {
     this.#held.push(piece);
-    if (this.connected) this.#line?.send(piece);
+    if (!this.connected) return;
+    this.#sent = (this.#sent ?? 0) + piece.length;
+    this.#line?.send(piece);
   }
 
   #resume({ samples, stopped }) {
     this.#release(samples);
     if (stopped) return this.#end();
     Object.assign(this, { connected: true, trouble: "" });
+    this.#sent = this.#held.reduce((sum, piece) => sum + piece.length, samples);
     for (const piece of this.#held) this.#line?.send(piece);
     this.#become(this.state);
   }
@@ -139,13 +157,8 @@ export class Recorder {
     this.microphone.close();
     recorders.delete(this.meeting);
     changed();
-    if (this.heldSeconds > 2) {
-      const file = wav(this.#held, this.microphone.context.sampleRate);
-      dialog(text.unsentTitle, [
-        h("p", {}, text.unsent),
-        button(text.saveAudio, () => save(file, "unsent.wav"), "primary"),
-      ]);
-    }
+    if (this.heldSeconds > 2)
+      dialog(text.unsentTitle, [h("p", {}, text.unsent), button(text.saveAudio, () => this.saveHeld(), "primary")]);
   }
 }
 

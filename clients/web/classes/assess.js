@@ -30,10 +30,11 @@ async function voices(/** @type {Group} */ group, /** @type {() => any} */ then)
     const whose = select([["", "…"], ...names, ["\n", text.notInGroup]]);
     const assign = async () => {
       if (!whose.value) return;
+      const known = group.people.find(({ name }) => name === whose.value)?.speakers[0];
       await post(`meetings/${group.meeting}/corrections`, {
         kind: "speaker",
         id,
-        ...(whose.value === "\n" ? { excluded: true } : { name: whose.value }),
+        ...(whose.value === "\n" ? { excluded: true } : known ? { merged_into: known } : { name: whose.value }),
       });
       await then();
     };
@@ -177,7 +178,7 @@ export async function assessView(/** @type {string} */ id) {
       h("small", {}, [person.number, group.name].filter(Boolean).join(" · ")),
     );
     const next = everyone[place + 1] && button(text.nextPerson, () => show(everyone[place + 1].person.id));
-    const unfinished = group.summary?.status !== "ended" && h("p", "notice", text.notAnalysed);
+    const unfinished = (group.summary?.status !== "ended" || group.summary.error) && h("p", "notice", text.notAnalysed);
     const top = h(
       "div",
       "row between",

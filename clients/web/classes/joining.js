@@ -115,10 +115,7 @@ export function memosDialog(/** @type {Lesson} */ lesson, /** @type {File[]} */ 
     if (new Set(chosen).size < chosen.length) throw new Error(text.oneFileEach);
     for (const [index, choice] of choices.entries()) {
       if (!choice.value) continue;
-      const group = (await get(`classes/${lesson.id}`)).groups[choice.value];
-      const { meeting } =
-        group.summary?.status === "waiting" ? group : await post(`classes/${lesson.id}/groups/${choice.value}/again`);
-      await upload(meeting, [files[index]], progress);
+      await upload(`classes/${lesson.id}/groups/${choice.value}`, [files[index]], progress);
       choice.value = "";
     }
   }

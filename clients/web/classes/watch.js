@@ -12,7 +12,8 @@ import { noteRow } from "./notes.js";
 const QUIET = 8; // seconds without sound, after which the alarm shows
 const CUE_SHOWN = 120;
 
-function alarmOf(/** @type {Lesson} */ lesson, /** @type {Summary} */ { status, audio, quiet_for }) {
+function alarmOf(/** @type {Lesson} */ lesson, /** @type {Summary} */ { status, audio, quiet_for, error }) {
+  if (error) return text.analysisFailed;
   if (!lesson.started || lesson.now - lesson.started < QUIET) return "";
   if (status === "open" && audio !== "live") return text[`state_${audio}`];
   if (lesson.over) return "";
@@ -47,7 +48,7 @@ function groupCard(
   const others = speakers
     .filter(({ speaker }) => unnamed.includes(speaker))
     .map((one) => shareRow(speakerTag(speakers.indexOf(one), one.name), one.share, one.name));
-  const state = status === "waiting" && summary.consented ? `✓ ${text.joined}` : stateText(summary);
+  const state = status === "waiting" && summary.ready ? `✓ ${text.joined}` : stateText(summary);
   const recent = cue && summary.seconds - cue.time < CUE_SHOWN && status === "open";
   const free =
     !recorders.has(meeting) &&

@@ -1,9 +1,9 @@
 // Lets this device record into a meeting that exists: a group's phone, or a page that was closed in mid-meeting.
 
-import { post, upload } from "../api.js";
+import { upload } from "../api.js";
 import { Recorder } from "../audio/recorder.js";
 import { microphoneChoice, recordingNotice } from "../audio/setup.js";
-import { button, card, filePicker, guarded, h, poll, redraw } from "../dom.js";
+import { card, filePicker, h, once, poll, redraw } from "../dom.js";
 import { text } from "../words/index.js";
 
 export async function joinPanel(
@@ -15,8 +15,7 @@ export async function joinPanel(
   const { status, scope } = meeting.summary;
   const waits = () => Boolean(meeting.summary.class) && !meeting.summary.schedule;
 
-  const onsubmit = guarded(async (event) => {
-    event.preventDefault();
+  const onsubmit = once(async (event) => {
     await microphone.open();
     await notice.log(meeting.id);
     new Recorder(meeting.id, await microphone.take(), meeting.seq, waits());
@@ -35,18 +34,11 @@ export async function joinPanel(
     "primary large",
     waits() ? text.imReady : status === "open" ? text.goOn : text.startRecording,
   );
-  const instead =
-    status === "open"
-      ? button(text.finish, () => post(`meetings/${meeting.id}/stop`))
-      : [filePicker(text.uploadInstead, (files) => upload(meeting.id, files, progress)), progress];
-  const form = h(
-    "form",
-    { className: "stack", onsubmit },
-    scope === "record" && checks,
-    microphone.node,
-    notice.node,
-    begin,
-    instead,
-  );
+  const instead = status === "waiting" && [
+    filePicker(text.uploadInstead, (files) => upload(`meetings/${meeting.id}`, files, progress)),
+    progress,
+  ];
+  const live = !meeting.summary.schedule?.over && [scope === "record" && checks, microphone.node, notice.node, begin];
+  const form = h("form", { className: "stack", onsubmit }, live, instead);
   return card(status === "open" ? text.goOnTitle : text.recordHere, form);
 }

@@ -1,6 +1,6 @@
 // One meeting, live or past: its controls, the transcript and the panels.
 
-import { call } from "../api.js";
+import { call, post } from "../api.js";
 import { play } from "../audio/player.js";
 import { changes, recorders } from "../audio/recorder.js";
 import { meter } from "../audio/setup.js";
@@ -40,6 +40,8 @@ class MeetingView {
   #opened = new Set();
   /** @type {AbortController | null} */
   #joins = null;
+  /** @type {boolean | undefined} */
+  #wasOver;
   #frame = 0;
   #projecting = false;
 
@@ -134,6 +136,8 @@ class MeetingView {
       pause: state === "recording",
       resume: state === "paused",
       stop: state === "recording" || state === "paused",
+      saveAudio: this.recorder && !this.recorder.connected && this.recorder.heldSeconds > 3,
+      finish: scope === "own" && status === "open" && !state,
       project: !hidden && status !== "ended",
       toClass: scope === "own" && lesson,
       export: !hidden && status === "ended",
@@ -172,8 +176,12 @@ class MeetingView {
     const { status, audio, scope, quiet_for, schedule } = this.meeting.summary;
     const dropped = status === "open" && (audio === "lost" || (audio === "live" && (quiet_for ?? 0) > 20));
     const wanted =
-      (status === "waiting" || dropped) && scope !== "watch" && !this.recorder && !(schedule?.over && scope === "own");
-    if (wanted === Boolean(this.#joins)) return;
+      (status === "waiting" || dropped) &&
+      scope !== "watch" &&
+      !this.recorder &&
+      !(schedule?.over && (scope === "own" || dropped));
+    if (wanted === Boolean(this.#joins) && schedule?.over === this.#wasOver) return;
+    this.#wasOver = schedule?.over;
     this.#joins?.abort();
     this.#joins = wanted ? new AbortController() : null;
     fill(this.#joining);
@@ -219,6 +227,8 @@ class MeetingView {
       pause: () => this.recorder?.pause(),
       resume: () => this.recorder?.start(),
       stop: () => (summary.class ? dialog(text.stop, h("p", {}, text.stopEarly), stop, text.stop) : stop()),
+      saveAudio: () => this.recorder?.saveHeld(),
+      finish: () => dialog(text.finish, h("p", {}, text.stopEarly), () => post(`meetings/${id}/stop`), text.finish),
       project: () => this.#project(!this.#projecting),
       toClass: () => go(`class=${summary.class}`),
       export: () => exportDialog(id),

@@ -143,7 +143,7 @@ export const PAIRS = {
   pause: ["Pause", "一時停止"],
   resume: ["Resume", "再開"],
   stop: ["Stop", "終了"],
-  stopEarly: ["This ends the group's recording for good.", "この班の録音を終了します。再開はできません。"],
+  stopEarly: ["This ends the recording for good.", "録音を終了します。再開はできません。"],
   project: ["Projector view", "プロジェクター表示"],
   leaveProjector: ["Leave the projector view", "通常の表示に戻る"],
   rename: ["Rename", "名前を変更"],
@@ -261,6 +261,10 @@ export const PAIRS = {
   ],
   joined: ["Joined", "参加済み"],
   notRecording: ["not recording", "録音が始まっていません"],
+  analysisFailed: [
+    "its analysis failed; open the group to see why",
+    "分析に失敗しました。班を開いて原因を確認してください",
+  ],
   audioStopped: ["its audio has stopped", "音声が止まっています"],
   addNote: ["Note", "メモ"],
   notesHint: [
@@ -311,8 +315,8 @@ export const PAIRS = {
   nextPerson: ["Next person", "次の人"],
   acrossClasses: ["Figures, in this and other classes", "この授業とほかの授業での数値"],
   notAnalysed: [
-    "This group's recording is not finished or not fully analysed, so what is shown may be incomplete.",
-    "この班の録音または分析は終わっていません。表示は途中のものです。",
+    "This group's recording is not finished or not fully analysed, so what is shown is incomplete and the figures are left blank.",
+    "この班の録音または分析は終わっていません。表示は途中のもので、数値は空欄になります。",
   ],
   unnamedVoices: ["Voices without a name", "名前の付いていない声"],
   unnamedHint: [

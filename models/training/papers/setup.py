@@ -28,7 +28,7 @@ QUICK = {
     "effectiveness": Setup(repeats=2, items=400, first_acts=4000),
     "augmentation": Setup(repeats=5),
     "rare-roles": Setup(folds=5, repeats=5),
-    "personas": Setup(items=3600),
+    "personas": Setup(repeats=5, items=3600),
 }
 FULL = {
     # The paper gives no settings for BERT, so these are those of BERT's authors. 23 folds hold 4 of 92 meetings each.
