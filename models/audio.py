@@ -47,7 +47,7 @@ class Resampler:
     def convert_pcm(self, pcm: bytes, rate: int) -> Floats:
         """Takes mono 16-bit little-endian PCM."""
         if rate == RATE:
-            return np.frombuffer(pcm, "<i2") / np.float32(32768)
+            return np.multiply(np.frombuffer(pcm, "<i2"), 1 / 32768, dtype=np.float32)
         frame = av.AudioFrame.from_ndarray(np.frombuffer(pcm, "<i2")[None], format="s16", layout="mono")
         frame.sample_rate = rate
         return self.convert(frame)

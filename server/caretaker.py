@@ -45,7 +45,7 @@ class Caretaker:
         await asyncio.to_thread(Lessons(self._meetings.store).put, lesson.id, None)
 
     async def _expire(self) -> None:
-        """A class that has begun goes once its recordings have. Audio that a crash left behind, against a setting, goes too."""
+        """A class that has begun goes once its recordings have."""
         store, days = self._meetings.store, self._meetings.options.keep_days
         await asyncio.to_thread(store.tidy)
         if not days:

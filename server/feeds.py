@@ -57,7 +57,7 @@ class Feeds:
             while True:
                 if unsure or feed.gone:
                     entry = await asyncio.to_thread(self._store.entry, meeting)
-                    feed.seq, unsure = max(feed.seq, entry.seq), False
+                    feed.seq, feed.gone, unsure = max(feed.seq, entry.seq), False, False
                     feed.wake()  # The others may not have been told of that yet.
                     if entry.status == "ended" and after >= entry.seq and not stay:
                         return

@@ -15,7 +15,7 @@ export async function joinPanel(
   const { status, scope } = meeting.summary;
   const waits = () => Boolean(meeting.summary.class) && !meeting.summary.schedule;
 
-  const onsubmit = once(async (event) => {
+  const onsubmit = once(async () => {
     await microphone.open();
     await notice.log(meeting.id);
     new Recorder(meeting.id, await microphone.take(), meeting.seq, waits());
