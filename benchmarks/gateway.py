@@ -128,9 +128,9 @@ def main() -> None:
                 f"Gateway {server.pid}, on {os.cpu_count()} cores\n| Meetings | 95th percentile, s | Added, s | CPU |"
             )
             for count in (1, *given.counts):
-                before = sum(psutil.Process(server.pid).cpu_times()[:2])
+                (process := psutil.Process(server.pid)).cpu_percent()
                 delay = float(np.quantile(asyncio.run(load(port, count, given.seconds, given.viewers)), 0.95))
-                cpu, alone = (sum(psutil.Process(server.pid).cpu_times()[:2]) - before) / given.seconds, alone or delay
+                cpu, alone = process.cpu_percent() / 100, alone or delay
                 print(f"| {count} | {delay:.2f} | {delay - alone:.2f} | {cpu:.2f} |", flush=True)
         finally:
             server.terminate()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..models.devices import cores, has_cuda
 
-ON_CLUSTER = 50  # meetings that a gateway analyses at a time
+ON_CLUSTER = 40  # meetings that a gateway analyses at a time
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,8 @@ class MeetingView {
   #joins = null;
   /** @type {boolean | undefined} */
   #wasOver;
+  /** @type {Map<string, any[]>} */
+  #sources = new Map();
   #frame = 0;
   #projecting = false;
 
@@ -113,12 +115,23 @@ class MeetingView {
     );
     redraw(this.#stage, hidden ? !this.#joins && h("p", "calm", text.examMode) : this.#projecting && this.#staged());
     if (empty) return;
-    redraw(this.#timeline, panels.timeline(meeting));
+    const topics = [...meeting.segments.values()];
+    if (this.#differs("timeline", topics)) redraw(this.#timeline, panels.timeline(meeting));
     const tab = (name) =>
       h("button", { type: "button", "data-tab": name, "aria-pressed": name === this.tab }, text[name]);
     redraw(this.#tabs, Object.keys(TABS).map(tab));
-    redraw(this.#panel, TABS[this.tab](meeting, this.#opened));
+    const quoted = this.tab !== "topics" || this.#opened.size > 0;
+    const sources = [this.tab, ...this.#opened, ...topics, ...meeting.speakers.values(), meeting.cues.length];
+    if (this.#differs("panel", [...sources, quoted && summary]) || (quoted && meeting.touched.size))
+      redraw(this.#panel, TABS[this.tab](meeting, this.#opened));
     this.transcript.draw();
+  }
+
+  /** Whether what a part is drawn from has changed. Records are replaced, never changed, so this is quick. */
+  #differs(/** @type {string} */ part, /** @type {any[]} */ sources) {
+    const before = this.#sources.get(part);
+    this.#sources.set(part, sources);
+    return before?.length !== sources.length || sources.some((source, index) => source !== before[index]);
   }
 
   #stateText() {
