@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 
 DEFAULT_SERVER = f"http://127.0.0.1:{DEFAULT_PORT}"
 _LOCAL = ("127.0.0.1", "::1", "localhost")
+_UNHEARD = logging.Logger("giron.socket", logging.CRITICAL)  # websockets logs a traceback for each lost connection.
 _FIRST_TRIES = 5  # where the first connection is cut, and not refused
 
 T = TypeVar("T")
@@ -152,6 +153,7 @@ class Client:
                 ping_interval=self._reply_within / 3,
                 ping_timeout=self._reply_within,
                 close_timeout=1,
+                logger=_UNHEARD,
             )
         except InvalidStatus as error:
             if error.response.status_code >= 500:  # a proxy whose server is away

@@ -56,7 +56,8 @@ def decoded(content: bytes, path: Path, encoding: str | None = None) -> str:
 
 def read_meeting(path: Path) -> Meeting:
     try:
-        return Meeting.model_validate(json.loads(read_text(path)))
+        _require_few((text := read_text(path)).count("{") // 5, path)
+        return Meeting.model_validate(json.loads(text))
     except OtherEncoding:
         raise GironError(f"{path} is not Unicode text: save it as UTF-8.") from None
     except ValidationError as error:
@@ -70,14 +71,21 @@ def read_transcript(path: Path, columns: Columns | None = None, encoding: str | 
     if path.suffix.lower() == ".json":
         meeting = read_meeting(path)
     else:
-        meeting = _from_text(read_text(path, encoding), path, columns or Columns((), SPOKEN))
-    if len(meeting.utterances) > MOST_UTTERANCES:
-        raise GironError(f"{path} has more than the limit of {MOST_UTTERANCES:,} utterances.")
+        text = read_text(path, encoding)
+        _require_few(max(map(text.count, "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029")) // 5, path)
+        meeting = _from_text(text, path, columns or Columns((), SPOKEN))
+    _require_few(len(meeting.utterances), path)
     return meeting
 
 
+def _require_few(utterances: int, path: Path) -> None:
+    """It is first given a low estimate, since parsing takes many times a file's size in memory."""
+    if utterances > MOST_UTTERANCES:
+        raise GironError(f"{path} has more than the limit of {MOST_UTTERANCES:,} utterances.")
+
+
 def _from_text(text: str, path: Path, columns: Columns) -> Meeting:
-    suffix = path.suffix.lower()
+    suffix, text = path.suffix.lower(), text.replace("\xa0", " ")  # as in text that is copied from a page
     if suffix in SUBTITLES or (suffix in TYPED and " --> " in text[:500]):
         return Meeting(utterances=read_subtitles(text, path))
     if suffix not in TABLES and not columns.heading(text, ("speaker", "text")):

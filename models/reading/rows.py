@@ -242,4 +242,4 @@ def seconds(cell: str) -> float:
     """From seconds, `m:ss` or `h:mm:ss`."""
     *larger, last = normalise(cell).removesuffix("s").strip().split(":")
     parts = [*larger, last.replace(",", ".") if larger else last]
-    return sum(_number(part) * 60**place for place, part in enumerate(reversed(parts)))
+    return round(sum(_number(part) * 60**place for place, part in enumerate(reversed(parts))), 6)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import GironError
-from ..language import ends_sentence, is_japanese, join_words
+from ..language import ends_sentence
 from ..records import Utterance
 from .rows import seconds
 from .speakers import UNKNOWN, leads
@@ -16,6 +16,7 @@ _TIME = r"((?:\d{1,3}:)?\d{1,3}:\d\d(?:[.,]\d{1,6})?)"
 _TIMING = re.compile(rf"\s*{_TIME}\s*--?>\s*{_TIME}(?:\s.*)?")
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s([^<>]*)>", re.I)
 _TAG = re.compile(r"</?(?:[biuvc]|ruby|lang|font)(?:[.\s][^<>]*)?>|<\d[\d:.]*>|<rt>[^<]*</rt>|\{\\an?\d\}", re.I)
+_UNSPACED = re.compile("[、-ヿ㐀-鿿！-ﾟ]")
 _TEAMS_ID = re.compile(r"(.+/\d+)-\d+")  # The parts of one utterance share the first number.
 
 
@@ -86,4 +87,8 @@ def _joined(pieces: list[tuple[_Cue, str | None, str]]) -> list[Utterance]:
 
 
 def join_lines(lines: list[str]) -> str:
-    return join_words(filter(None, lines), "ja" if any(map(is_japanese, lines)) else "en")
+    """With a space, except beside Japanese."""
+    text = ""
+    for line in filter(None, lines):
+        text += line if not text or _UNSPACED.search(text[-1] + line[0]) else f" {line}"
+    return text

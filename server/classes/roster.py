@@ -35,6 +35,7 @@ def groups_from(text: str, count: int | None, language: Language) -> list[Team]:
         for person in people:
             if not (name := person.get("group", name)):  # An empty cell lies under a merged one.
                 raise GironError(f"{person['name']} has no group; give everyone one, or set the number of groups.")
+            name = re.sub(r"^(\d+)\.0+$", r"\1", normalise(name))
             groups.setdefault(spellings.setdefault(folded(name), name), []).append(person)
     else:
         count = min(len(people), count or math.ceil(len(people) / USUAL_SIZE))

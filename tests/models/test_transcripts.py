@@ -90,6 +90,7 @@ def test_training_data_may_be_utf_16(tmp_path):
         ("a.vtt", "WEBVTT\n\n00:02.000 --> 00:01.000\nHello", "ends before it starts"),
         ("a.csv", "who,text\nA,Hello", "no column for speaker"),
         ("a.csv", "dialogue,speaker,text\n1,A,Hello\n2,A,Bye", "2 dialogues"),
+        pytest.param("a.txt", "A: Hi\n" * 600_000, "limit of 100,000", id="long"),
         ("a.docx", "PK", "save it as plain text"),
     ],
 )

@@ -81,7 +81,7 @@ def _plain(path: Path, columns: Columns, encoding: str | None, *, sure: bool) ->
                 if "text" in fields and "label" not in fields:
                     raise GironError(f"{file}, line {line}, has a text but no label.")
                 if "text" in fields:
-                    label = spellings.setdefault(normalise(fields["label"]).lower(), fields["label"])
+                    label = spellings.setdefault(normalise(fields["label"]).lower().rstrip("."), fields["label"])
                     yield _text(f"{file.stem}#{line}", fields["text"], label, origin)
 
 
