@@ -43,7 +43,7 @@ export class Recorder {
   ) {
     this.meeting = meeting;
     this.microphone = microphone;
-    this.seq = seq;
+    this.seq = scheduled ? 0 : seq; // The class may have started a moment ago.
     microphone.onended = (message) => this.#interrupt(message);
     microphone.onaudio = (piece) => this.state === "recording" && this.#keep(piece);
     recorders.set(meeting, this);

@@ -40,8 +40,7 @@ class MeetingView {
   #opened = new Set();
   /** @type {AbortController | null} */
   #joins = null;
-  /** @type {boolean | undefined} */
-  #wasOver;
+  #wasOver = false;
   /** @type {Map<string, any[]>} */
   #sources = new Map();
   #frame = 0;
@@ -193,8 +192,8 @@ class MeetingView {
       scope !== "watch" &&
       !this.recorder &&
       !(schedule?.over && (scope === "own" || dropped));
-    if (wanted === Boolean(this.#joins) && schedule?.over === this.#wasOver) return;
-    this.#wasOver = schedule?.over;
+    if (wanted === Boolean(this.#joins) && Boolean(schedule?.over) === this.#wasOver) return;
+    this.#wasOver = Boolean(schedule?.over);
     this.#joins?.abort();
     this.#joins = wanted ? new AbortController() : null;
     fill(this.#joining);
