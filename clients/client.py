@@ -95,7 +95,7 @@ class Client:
                 yield event
 
         try:
-            yield from self._persisting("/v1/stream", converse, lambda: "")
+            yield from self._persisting(lambda: "/v1/stream", converse)
             if spool and spool.failure:
                 raise spool.failure
             if spool and spool.holds_audio:
@@ -115,16 +115,14 @@ class Client:
                 after = event.seq
                 yield event
 
-        return self._persisting(f"/v1/meetings/{quote(meeting, safe='')}/events", converse, lambda: f"?after={after}")
+        return self._persisting(lambda: f"/v1/meetings/{quote(meeting, safe='')}/events?after={after}", converse)
 
-    def _persisting(
-        self, path: str, converse: Callable[[ClientConnection], Iterator[T]], query: Callable[[], str]
-    ) -> Iterator[T]:
+    def _persisting(self, path: Callable[[], str], converse: Callable[[ClientConnection], Iterator[T]]) -> Iterator[T]:
         """Once a server has answered, a lost connection is made again, to each of the servers in turn."""
         lost_at, answered = None, False
         for attempt in count():
             try:
-                with self._connect(self._servers[attempt % len(self._servers)], path + query()) as socket:
+                with self._connect(self._servers[attempt % len(self._servers)], path()) as socket:
                     for item in converse(socket):
                         lost_at, answered = None, True
                         yield item

@@ -32,10 +32,7 @@ def reproduce(
     task: Task, own: list[Meeting], corpora: Corpora, setup: Setup, cola: Path | None, out: Path | None
 ) -> str:
     """Of the corpora it takes `train` and `dev`, and never `test`."""
-    source = OWN if own else "AMI" if task == "roles" else REAL
-    meetings = labelled_for(task, own or corpora.studied(task))
-    if not own:
-        meetings = first_series(meetings, lambda m: len(m.utterances if task == "roles" else m.segments), setup.items)
+    source, meetings = _studied(task, own, corpora, setup)
     make_folds(map(name_of, meetings), setup.folds, validate=True)  # Too few dialogues are refused before any work.
     if out:
         prepare_run(out)
@@ -55,9 +52,7 @@ def reproduce_augmentation(
 ) -> str:
     """Without generated items it takes the project's own, which for roles are rewrites of AMI alone."""
     kind: Kind = "utterances" if task == "roles" else "segments"
-    meetings = labelled_for(task, own or corpora.studied(task))
-    if not own:
-        meetings = first_series(meetings, lambda m: len(m.utterances if task == "roles" else m.segments), setup.items)
+    source, meetings = _studied(task, own, corpora, setup)
     real = list(texts_of(meetings, kind))
     language = language_of(text.text for text in real)
     generated = generated or (prepared.rewrites(meetings) if task == "roles" else prepared.discussions(language))
@@ -67,7 +62,7 @@ def reproduce_augmentation(
     if out:
         prepare_run(out)
     experiment = augmentation_experiment(real, made, open_course(None), setup, scarce=not own and task != "roles")
-    predictions, folds = run(experiment, OWN if own else "AMI" if task == "roles" else REAL, setup, track)
+    predictions, folds = run(experiment, source, setup, track)
     rare = sorted({text.label for text in made}) if task == "roles" else ["low"]
     models = ", ".join(sorted({text.origin.model for text in made if text.origin}))
     notes = [
@@ -99,6 +94,15 @@ def reproduce_personas(texts: list[Text], setup: Setup, out: Path | None) -> str
     )
     note = f"{len(experiment.items):,} texts in {setup.folds} folds. `{setup.backbone}` reads 128 tokens of each."
     return _saved(out, predictions, folds, f"{accuracies(predictions)}\n{note}\n\n{more}")
+
+
+def _studied(task: Task, own: list[Meeting], corpora: Corpora, setup: Setup) -> tuple[str, list[Meeting]]:
+    """The user's meetings or else the corpora's, with the name of their source."""
+    meetings = labelled_for(task, own or corpora.studied(task))
+    if own:
+        return OWN, meetings
+    chosen = first_series(meetings, lambda m: len(m.utterances if task == "roles" else m.segments), setup.items)
+    return "AMI" if task == "roles" else REAL, chosen
 
 
 def _saved(out: Path | None, predictions: list[Prediction], folds: list[Fold], text: str) -> str:

@@ -53,8 +53,9 @@ class Caretaker:
         for entry in await asyncio.to_thread(store.older_than, limit := now(days)):
             with suppress(Unknown):
                 await self._meetings.delete(entry.id)
-        for lesson in await asyncio.to_thread(Lessons(store).all):
-            left = [entry.status for entry in await asyncio.to_thread(store.entries) if entry.setup.lesson == lesson.id]
+        lessons, entries = await asyncio.to_thread(Lessons(store).all), await asyncio.to_thread(store.entries)
+        for lesson in lessons:
+            left = [entry.status for entry in entries if entry.setup.lesson == lesson.id]
             began = (lesson.started or math.inf) < time.time() - 86400 * days or len(left) < len(lesson.meetings)
             if lesson.created < limit and began and set(left) <= {"waiting"}:
                 await self.delete_class(lesson)

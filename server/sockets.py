@@ -37,6 +37,8 @@ STALLED = 60.0  # A reader who takes nothing for this long is let go, and may re
 AFTER_CLOSING = 10.0  # that a meeting waits for a client who closed properly, but sent no stop
 
 _SMALL_FRAME = 2**16  # bytes, which go to the page cache faster than to another thread
+_STOP, _PAUSE, _PING = Signal(type="stop"), Signal(type="pause"), Signal(type="ping")
+_ELSEWHERE = "The meeting is no longer recorded here."
 _GONE = (WebSocketDisconnect, RuntimeError)  # Starlette raises the second on a socket that is closed already.
 
 
@@ -110,10 +112,10 @@ class Conversation:
     async def _take_audio(self, live: LiveMeeting) -> None:
         """A message that breaks the rules ends the meeting, with what was heard until then."""
         try:
-            while live.client is self and (message := await self._receive()) != Signal(type="stop"):
+            while live.client is self and (message := await self._receive()) != _STOP:
                 if isinstance(message, bytes):
                     await self._store(live, message)
-                elif message == Signal(type="pause"):
+                elif message == _PAUSE:
                     live.audio = "paused"
                 else:
                     raise GironError("The meeting has started already; another one needs its own connection.")
@@ -129,7 +131,7 @@ class Conversation:
 
     async def _store(self, live: LiveMeeting, pcm: bytes) -> None:
         if live.over or live.client is not self:
-            raise Later("The meeting is no longer recorded here.")
+            raise Later(_ELSEWHERE)
         self._seconds += len(pcm) / 2 / live.tape.rate
         if len(pcm) <= _SMALL_FRAME:
             return live.receive(pcm)
@@ -146,7 +148,7 @@ class Conversation:
                 await asyncio.to_thread(live.acknowledge)
                 self._meetings.store.require_space()
         if not live.log.has_ended:
-            raise Later("The meeting is no longer recorded here.")
+            raise Later(_ELSEWHERE)
         await asyncio.Future()  # Its last events are on their way.
 
     async def _send(self, meeting: str, after: int, *, stay: bool = False) -> None:
@@ -167,7 +169,7 @@ class Conversation:
 
     async def _receive(self) -> Command | bytes:
         while isinstance(message := await self._next(), str):
-            if (command := parse_command(message)) != Signal(type="ping"):
+            if (command := parse_command(message)) != _PING:
                 return command
             await self._socket.send_text('{"type":"pong"}')
         return message
@@ -206,9 +208,7 @@ class Conversation:
                 yield
                 await self._socket.close()
             except (GironError, Lost, *FAULTS) as error:
-                reason = (
-                    Later("The meeting is no longer recorded here.") if isinstance(error, Lost) else explained(error)
-                )
+                reason = Later(_ELSEWHERE) if isinstance(error, Lost) else explained(error)
                 ERRORS.labels("refusal").inc()
                 async with asyncio.timeout(5):
                     retry = isinstance(reason, Later)

@@ -23,7 +23,7 @@ def with_pseudonyms(meeting: Meeting, language: Language) -> Meeting:
     people = others | {name: labels[label] for label in names for name in (label, names[label])}
     forms = {form.casefold(): given for name, given in people.items() for form in _forms(name)}
     ordered = sorted({form for name in people for form in _forms(name)}, key=len, reverse=True)
-    pattern = re.compile("|".join(map(_pattern, ordered)) or "(?!)")
+    pattern = "|".join(map(_pattern, ordered)) or "(?!)"
 
     def cleaned(key: str, value: Any) -> Any:  # noqa: ANN401
         if isinstance(value, dict):
@@ -34,7 +34,7 @@ def with_pseudonyms(meeting: Meeting, language: Language) -> Meeting:
             return labels.get(value, value)
         flags = re.I if key == "title" else 0  # Titles are in lower case.
         if key in _TEXTS and isinstance(value, str):
-            return re.sub(pattern.pattern, lambda found: forms.get(found[0].casefold(), "…"), value, flags=flags)
+            return re.sub(pattern, lambda found: forms.get(found[0].casefold(), "…"), value, flags=flags)
         return value
 
     document = {key: value for key, value in meeting.model_dump().items() if key in _KEPT}
@@ -42,8 +42,9 @@ def with_pseudonyms(meeting: Meeting, language: Language) -> Meeting:
         for record, original in zip(document.get(key, []), getattr(meeting, key), strict=True):
             for extra in original.model_extra or ():
                 del record[extra]
-    for speaker in (info := document.get("speaker_info", [])):
-        info[info.index(speaker)] = {"id": labels[speaker["id"]]} | {k: speaker[k] for k in ("merged_into", "excluded")}
+    document["speaker_info"] = [
+        {"id": labels[s.id], "merged_into": s.merged_into, "excluded": s.excluded} for s in meeting.speaker_info
+    ]
     return Meeting.model_validate(cleaned("", document))
 
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import subprocess
 import threading
 import time
@@ -11,6 +10,7 @@ from pathlib import Path
 import chat
 import httpx2
 import pytest
+from cluster import free_port
 from giron.clients import evaluate
 from giron.models.folder import load_weights
 from giron.models.training import effectiveness
@@ -33,9 +33,7 @@ def items(file):
 
 @pytest.fixture
 def real_server():
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
+    port = free_port()
     command = [Path(GIRON).with_name("transformers"), "serve", SMALL, "--host", "127.0.0.1", "--port", str(port)]
     with subprocess.Popen([*command, "--dtype", "float32", "--log-level", "error"]) as process:
         try:
