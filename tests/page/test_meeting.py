@@ -33,7 +33,8 @@ def test_from_the_microphone_to_a_corrected_export_and_a_model(server, browser, 
         page.get_by_label("Everyone has been told").check()
         inspect(page, "start")
         press(page, "Start recording")
-        row = page.locator(".utterance", has_text="town library").first
+        # By its opening or, later, its corrected text: on a busy machine the sentence may be cut in two.
+        row = page.locator(".utterance", has_text=re.compile(r"Who would|=1\+1")).first
         expect(row.locator(".role")).to_have_text("open question")
         proxy.cut()
         expect(page.locator(".current .score")).to_have_text(re.compile(r"[1-5]\.\d"))
