@@ -199,7 +199,8 @@ class Conversation:
         finally:
             for task in tasks:
                 task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+                task.add_done_callback(lambda ended: ended.cancelled() or ended.exception())  # so that none is logged
+            await asyncio.wait(tasks)  # `gather` would swap a cancellation of this task for one of theirs.
 
     @asynccontextmanager
     async def _refusing(self) -> AsyncIterator[None]:

@@ -70,6 +70,16 @@ def test_a_second_connection_takes_over_from_a_half_open_one(client):
         assert resume(late, meeting)["stopped"] and until(late)
 
 
+def test_viewers_who_leave_at_any_moment_leave_nothing_behind(client):
+    """The test client cancels the handler as it closes, and raises unless that very cancellation comes back."""
+    meeting = recorded(client)
+    for _ in range(200):
+        with client.websocket_connect(f"/v1/meetings/{meeting}/events?stay=true") as viewer:
+            assert viewer.receive_json()["seq"] == 1
+    eventually(lambda: client.app.state.meetings.feeds.readers == 0)
+    assert not client.app.state.caretaker.conversations
+
+
 def test_a_meeting_whose_client_never_returns_ends_by_itself(serve):
     with serve(patience=0.3) as client:
         with client.websocket_connect("/v1/stream") as socket:
