@@ -52,7 +52,9 @@ class Batch:
         self, sources: Sequence[Source], out: Path, loading: AbstractContextManager[Models], on_cluster: bool
     ) -> Iterator[GironError | OSError]:
         """Goes on after a bad file, and yields what was wrong with it."""
-        marks = {s.name: mark_of(s.files, self) for s in sources if s.from_folder}
+        listed = [source for source in sources if source.from_folder]
+        fingerprint = listed and self.choice.fingerprint()
+        marks = {source.name: mark_of(source.files, self, fingerprint) for source in listed}
         done = {name for name, mark in marks.items() if is_done(out / f"{name.stem}.json", mark, self.formats)}
         if done:
             typer.echo(f"Done already, and skipped: {len(done)} of {len(sources)}.", err=True)

@@ -1,9 +1,11 @@
 """The models that a meeting needs, loaded together."""
 
+import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Protocol, Self, get_args
 
@@ -35,6 +37,15 @@ class Choice:
     engine: EngineName | None = None
     segmentation: str | None = None
     embedding: str | None = None
+
+    def fingerprint(self) -> str:
+        """It changes with the choice, with Giron's version, and when a folder's weights are trained anew."""
+        digest = hashlib.sha256(ascii((self, version("giron"))).encode())
+        for folder in filter(None, (SHIPPED, self.folder, self.whisper, self.segmentation, self.embedding)):
+            for path in sorted(path for kind in ("safetensors", "bin") for path in Path(folder).glob(f"*.{kind}")):
+                with path.open("rb") as file:
+                    digest.update(hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest()[:16]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Runs the batched models as Ray Serve deployments, behind the interfaces that they have in process."""
 
 import asyncio
-import hashlib
 import logging
 import re
 import time
@@ -173,10 +172,7 @@ def _deployed(
     choice: Choice, encoder: str, counts: re.Match[str] | None, gpu_share: float | None
 ) -> dict[str, DeploymentHandle]:
     """Each choice of models is an application of its own, so one gateway never changes another's."""
-    resources, name = (
-        ray.cluster_resources(),
-        f"giron-{hashlib.sha256(repr((choice, encoder)).encode()).hexdigest()[:8]}",
-    )
+    resources, name = ray.cluster_resources(), f"giron-{choice.fingerprint()}"
     share = (0.5 if resources.get("GPU") else 0) if gpu_share is None else gpu_share
     if share and not resources.get("GPU"):
         raise GironError("The cluster has no GPU for --gpu-share.")

@@ -1,11 +1,13 @@
 """`giron analyze`, with real models."""
 
 import json
+import shutil
 import wave
 
 import numpy as np
 import pytest
 from giron.models.audio import RATE, read_audio, to_pcm
+from giron.models.folder import SHIPPED, Weights, load_weights, save_weights
 from giron.models.records import ROLES
 from media import SAMPLES, opening, script, silence, tone, utterance, write_audio, write_silent_video
 from scoring import character_error, diarization_error, word_error
@@ -151,3 +153,14 @@ def test_zooms_tracks_make_one_meeting_with_names(giron, tmp_path):
     found = json.loads((tmp_path / "Audio Record.json").read_bytes())["utterances"]
     for name, text in (("田中", f"{one} {one}"), ("AnnLee", other)):
         assert word_error(text, " ".join(u["text"] for u in found if u["speaker"] == name)) <= 0.15
+
+
+def test_a_folder_is_done_again_once_its_models_are_retrained(giron, tmp_path):
+    models = shutil.copytree(SHIPPED, tmp_path / "models")
+    (folder := tmp_path / "in").mkdir()
+    (folder / "talk.txt").write_text("Aki: Shall we begin?\nBen: Yes, with the budget.")
+    command = ("analyze", folder, "--out", tmp_path / "out", "--models", models)
+    assert giron(*command).stdout and not giron(*command).stdout
+    roles = load_weights(models, "roles")
+    save_weights(models, "roles", Weights({name: 2 * array for name, array in roles.arrays.items()}, roles.settings))
+    assert "talk.json" in giron(*command).stdout
