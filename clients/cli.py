@@ -161,15 +161,21 @@ def listen(
     minutes: Minutes = None,
     device: Annotated[str | None, typer.Option(help="An input device's number, or a part of its name.")] = None,
     server: Server = None,
+    accept_notice: Annotated[
+        bool, typer.Option("--accept-notice", help="The group has accepted the recording notice: don't ask.")
+    ] = False,
 ) -> None:
     """Stream the microphone to a server and show the feedback, until Ctrl-C."""
     from .client import Client
     from .sources import microphone
     from .terminal import show_meeting, stop_on_interrupt
 
+    typer.echo(notice := (client := Client(server)).notice(language), err=True)
+    accepted = accept_notice or (sys.stdin.isatty() and typer.confirm("Does everyone agree?", abort=True, err=True))
     with stop_on_interrupt() as stop, microphone(device, stop) as (audio, rate):
         given = language, topics, "", speakers, terms or ()
-        show_meeting(Client(server).stream(audio, rate, *given, theme=theme, minutes=minutes))
+        events = client.stream(audio, rate, *given, theme=theme, minutes=minutes, accepted=notice if accepted else None)
+        show_meeting(events)
 
 
 @app.command()

@@ -3,6 +3,7 @@
 import json
 import logging
 import secrets
+import ssl
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,6 +12,7 @@ from itertools import count
 from typing import Any, Literal, TypeVar
 from urllib.parse import SplitResult, quote, urlsplit
 
+import httpx2
 from websockets.exceptions import ConnectionClosed, InvalidMessage, InvalidStatus, WebSocketException
 from websockets.protocol import State
 from websockets.sync.client import ClientConnection, connect
@@ -51,9 +53,10 @@ class Client:
         except ValueError as error:
             raise GironError(f"{server} is not a server's address ({error}).") from None
         local = all(address.hostname in _LOCAL for address in self._servers)
-        self._token = token or (access_token() if local else given_token())
-        if not self._token:
+        token = token or (access_token() if local else given_token())
+        if not token:
             raise GironError(f"Set GIRON_TOKEN to the access token of the server at {server}.")
+        self._headers = {"Authorization": f"Bearer {token}"}
 
     def stream(
         self,
@@ -66,24 +69,29 @@ class Client:
         terms: Sequence[str] = (),
         *,
         meeting: str | None = None,
+        accepted: str | None = None,
         **more: object,
     ) -> Iterator[Ready | Event]:
         """Sends pieces of mono 16-bit little-endian PCM, and yields `Ready` and then the meeting's events.
 
-        A new meeting is made, unless `meeting` names one to add to. `more` are further fields of `start`.
+        A new meeting is made, unless `meeting` names one to add to, as it must with a link's token. `accepted` is the
+        notice that the group agreed to, which is logged. `more` are further fields of `start`.
         """
         given = {"language": language, "topics": topics, "name": name[:200], "speakers": speakers, "terms": terms}
         start = Start.checked(**given, **more, sample_rate=sample_rate, meeting=meeting or secrets.token_hex(8))
         spool, seq, ready = None, 0, None
 
         def converse(socket: ClientConnection) -> Iterator[Ready | Event]:
-            nonlocal spool, seq, ready
+            nonlocal spool, seq, ready, accepted
             resume = ready and spool and Resume(meeting=ready.meeting, after=seq, sent=spool.sent)
             socket.send((resume or start).model_dump_json())
             answer = Ready.model_validate(_message(socket.recv(self._reply_within)))
             if not spool:
                 spool, ready = Spool(audio, answer.samples), answer
                 yield ready
+            if accepted:
+                self._request("POST", f"/v1/meetings/{answer.meeting}/consent", {"notice": accepted})
+                accepted = None
             if answer.samples < spool.released:
                 raise GironError("The server has lost audio that it had acknowledged.")
             if not answer.stopped:
@@ -117,6 +125,37 @@ class Client:
 
         return self._persisting(lambda: f"/v1/meetings/{quote(meeting, safe='')}/events?after={after}", converse)
 
+    def notice(self, language: Literal["en", "ja"] | None = None) -> str:
+        """The recording notice, to show before a recording."""
+        return self._request("GET", f"/v1/notice?language={language or 'en'}").json()["notice"]
+
+    def _request(self, method: str, path: str, body: object = None) -> httpx2.Response:
+        failure = None
+        for address in self._servers:
+            try:
+                return httpx2.request(
+                    method,
+                    _url(address, path),
+                    json=body,
+                    headers=self._headers,
+                    trust_env=address.hostname not in _LOCAL,
+                    verify=ssl.create_default_context(),  # as for the socket
+                    timeout=self._reply_within,
+                ).raise_for_status()
+            except httpx2.HTTPError as error:
+                if isinstance(error, httpx2.HTTPStatusError) and error.response.status_code < 500:
+                    raise self._refusal(error.response.status_code) from None
+                failure = error
+        raise self._unanswered(failure)
+
+    def _unanswered(self, error: Exception | None) -> Later:
+        return Later(f"No Giron server answers at {self._server}; start one with giron serve ({error}).")
+
+    def _refusal(self, status: int) -> GironError:
+        refused = "refused the access token, or the name under which it was reached"
+        cause = refused if status in (401, 403) else f"is not Giron, or lacks what was asked for (HTTP {status})"
+        return GironError(f"The server at {self._server} {cause}.")
+
     def _persisting(self, path: Callable[[], str], converse: Callable[[ClientConnection], Iterator[T]]) -> Iterator[T]:
         """Once a server has answered, a lost connection is made again, to each of the servers in turn."""
         lost_at, answered = None, False
@@ -130,8 +169,7 @@ class Client:
             except (Later, OSError, WebSocketException) as error:
                 cut = isinstance(error, ConnectionClosed | TimeoutError | ConnectionResetError | InvalidMessage)
                 if not answered and attempt + 1 >= (_FIRST_TRIES if cut else len(self._servers)):
-                    unanswered = f"No Giron server answers at {self._server}; start one with giron serve ({error})."
-                    raise GironError(error if isinstance(error, Later) else unanswered) from None
+                    raise (GironError(error) if isinstance(error, Later) else self._unanswered(error)) from None
                 if lost_at is None:
                     lost_at = time.monotonic()
                     log.warning("%s Trying again.", error if isinstance(error, Later) else "The connection was lost.")
@@ -142,8 +180,8 @@ class Client:
     def _connect(self, address: SplitResult, path: str) -> ClientConnection:
         try:
             return connect(
-                f"{address.scheme.replace('http', 'ws')}://{address.netloc}{address.path.rstrip('/')}{path}",
-                additional_headers={"Authorization": f"Bearer {self._token}"},
+                _url(address, path, socket=True),
+                additional_headers=self._headers,
                 proxy=None if address.hostname in _LOCAL else True,  # Audio for this machine never takes a proxy.
                 max_size=None,
                 compression=None,
@@ -156,9 +194,12 @@ class Client:
         except InvalidStatus as error:
             if error.response.status_code >= 500:  # a proxy whose server is away
                 raise
-            refused = "refused the access token, or the name under which it was reached"
-            cause = refused if error.response.status_code == 403 else f"is not Giron ({error})"
-            raise GironError(f"The server at {self._server} {cause}.") from None
+            raise self._refusal(error.response.status_code) from None
+
+
+def _url(address: SplitResult, path: str, *, socket: bool = False) -> str:
+    scheme = address.scheme.replace("http", "ws") if socket else address.scheme.replace("ws", "http")
+    return f"{scheme}://{address.netloc}{address.path.rstrip('/')}{path}"
 
 
 def _send(socket: ClientConnection, spool: Spool, first: int) -> None:

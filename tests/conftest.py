@@ -33,6 +33,7 @@ def giron(home):
         done = subprocess.run(
             [GIRON, *map(str, arguments)],
             env={**inherited, "GIRON_HOME": str(home), **environment},
+            stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
             timeout=600,

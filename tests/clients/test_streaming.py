@@ -117,6 +117,8 @@ def test_listen_streams_an_input_device_until_ctrl_c(server, tmp_path):
     import fcntl
 
     audio, text = opening("en", 2)
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"y\n")
     os.mkfifo(tmp_path / "in")
     device = f'pcm.recorded {{ type file; slave.pcm null; file "/dev/null"; infile "{tmp_path / "in"}" }}'
     (tmp_path / ".asoundrc").write_text(device)
@@ -125,6 +127,7 @@ def test_listen_streams_an_input_device_until_ctrl_c(server, tmp_path):
         pipe.write(to_pcm(resample_poly(audio, 441, 160)))
         with subprocess.Popen(
             [GIRON, "listen", "--device", "recorded", "--language", "en", "--server", server.address],
+            stdin=terminal,
             env={**os.environ, "HOME": str(tmp_path), "GIRON_TOKEN": server.token},
             stdout=subprocess.PIPE,
             encoding="utf-8",
@@ -144,3 +147,8 @@ def test_listen_streams_an_input_device_until_ctrl_c(server, tmp_path):
             finally:
                 process.kill()
     assert word_error(text, text_of(fetch(server, meeting))) <= 0.2
+    assert [one["notice"] for one in fetch(server, meeting)["consents"]] == [
+        Client(server.address, server.token).notice()
+    ]
+    os.close(keyboard)
+    os.close(terminal)
