@@ -23,7 +23,7 @@ from .meetings import Meetings
 from .network import Network
 from .options import Options
 from .protocol import Later
-from .routes import classes, general, meetings
+from .routes import assessing, classes, general, meetings
 from .sockets import Conversation
 from .store import FAULTS, Store, Unknown, explained
 
@@ -63,7 +63,7 @@ def create_app(
     app.add_middleware(Guard, token=token, store=store, hosts=options.hosts, network=network)
     for kind in (GironError, Lost, RequestValidationError, *FAULTS):
         app.add_exception_handler(kind, _refusal)
-    for routes in (general, meetings, classes):
+    for routes in (general, meetings, classes, assessing):
         app.include_router(routes.router)
 
     @asynccontextmanager

@@ -21,7 +21,6 @@ from .options import Options
 from .protocol import MOST_MEETINGS, Later, NewMeeting, Resume
 from .scheduler import Scheduler
 from .store import ACTIVE, Entry, Setup, Status, Store, now
-from .tape import extent
 from .work import Work, Workshop
 
 log = logging.getLogger(__name__)
@@ -71,7 +70,8 @@ class Meetings:
         """Takes the meeting, wherever it was. None if it has all its audio."""
         async with self._taking:
             entry = await asyncio.to_thread(self.store.entry, resume.meeting)
-            rate, samples = extent(self.store.audio_path(entry.id)) or (resume.sample_rate, 0)
+            rate, samples = self.store.recorded(entry.id)
+            rate = rate or resume.sample_rate
             if resume.sent is not None and samples > resume.sent:
                 raise GironError("Another connection has taken over the recording of this meeting.")
             if entry.status not in ("waiting", "open"):
@@ -154,7 +154,7 @@ class Meetings:
         self.store.close()
 
     def _rate(self, meeting: str) -> int:
-        return (extent(self.store.audio_path(meeting)) or [RATE])[0]
+        return self.store.recorded(meeting).rate or RATE
 
     async def _take(self, entry: Entry, status: Status, rate: int = RATE, patience: float = 0) -> Work:
         assert status in ACTIVE

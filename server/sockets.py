@@ -28,7 +28,6 @@ from .protocol import (
     parse_command,
 )
 from .store import FAULTS, Unknown, explained
-from .tape import extent
 
 # In seconds:
 ACK_EVERY = 1.0
@@ -38,6 +37,7 @@ AFTER_CLOSING = 10.0  # that a meeting waits for a client who closed properly, b
 
 _SMALL_FRAME = 2**16  # bytes, which go to the page cache faster than to another thread
 _STOP, _PAUSE, _PING = Signal(type="stop"), Signal(type="pause"), Signal(type="ping")
+_PONG = '{"type":"pong"}'
 _ELSEWHERE = "The meeting is no longer recorded here."
 _GONE = (WebSocketDisconnect, RuntimeError)  # Starlette raises the second on a socket that is closed already.
 
@@ -62,7 +62,7 @@ class Conversation:
             resume, resumes = await self._opening()
             live = await self._meetings.join(resume)
             if not live:
-                samples = (extent(self._meetings.store.audio_path(resume.meeting)) or (0, 0))[1]
+                samples = self._meetings.store.recorded(resume.meeting).samples
                 await self._socket.send_text(
                     Ready(meeting=resume.meeting, samples=samples, stopped=True).model_dump_json()
                 )
@@ -164,14 +164,16 @@ class Conversation:
     async def _answer_pings(self) -> None:
         """Reading on is also how a close is noticed."""
         while True:
-            if (message := await self._next()) == '{"type":"ping"}' or message == '{"type": "ping"}':
-                await self._socket.send_text('{"type":"pong"}')
+            message = await self._next()
+            with suppress(GironError):
+                if isinstance(message, str) and parse_command(message) == _PING:
+                    await self._socket.send_text(_PONG)
 
     async def _receive(self) -> Command | bytes:
         while isinstance(message := await self._next(), str):
             if (command := parse_command(message)) != _PING:
                 return command
-            await self._socket.send_text('{"type":"pong"}')
+            await self._socket.send_text(_PONG)
         return message
 
     async def _next(self) -> str | bytes:

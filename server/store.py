@@ -19,6 +19,7 @@ from . import schema
 from .database import open_database, scrub
 from .protocol import Later
 from .schema import documents, events, links, meetings
+from .tape import Extent, extent
 
 LEASE = 10.0  # seconds without a sign of its owner, after which another gateway takes a meeting
 RESERVE = 200_000_000  # bytes of the disk that audio leaves to the database
@@ -89,6 +90,9 @@ class Store:
 
     def audio_path(self, meeting: str) -> Path:
         return self._audio / f"{meeting}.wav"
+
+    def recorded(self, meeting: str) -> Extent:
+        return extent(self.audio_path(meeting))
 
     def upload_folder(self, meeting: str) -> Path:
         return self._uploads / meeting

@@ -4,6 +4,7 @@ import os
 import struct
 import threading
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,18 +21,28 @@ def wav_header(rate: int, samples: int) -> bytes:
     return _HEADER.pack(b"RIFF", 36 + 2 * samples, b"WAVEfmt ", 16, 1, 1, rate, 2 * rate, 2, 16, b"data", 2 * samples)
 
 
-def extent(path: Path) -> tuple[int, int] | None:
-    """A tape's sample rate and its samples, if there is one. Its size counts: a crash leaves the header stale."""
+class Extent(NamedTuple):
+    rate: int = 0  # where there is no tape
+    samples: int = 0
+
+    @property
+    def seconds(self) -> float:
+        return self.samples / (self.rate or 1)
+
+
+def extent(path: Path) -> Extent:
+    """A tape's size counts: a crash leaves the header stale."""
     try:
         with path.open("rb") as file:
-            return _HEADER.unpack(file.read(_HEADER.size))[6], (file.seek(0, os.SEEK_END) - _HEADER.size) // 2
+            rate = _HEADER.unpack(file.read(_HEADER.size))[6]
+            return Extent(rate, (file.seek(0, os.SEEK_END) - _HEADER.size) // 2)
     except (FileNotFoundError, struct.error):
-        return None
+        return Extent()
 
 
 def excerpt(path: Path, start: float, end: float) -> tuple[int, bytes]:
     """The sample rate, and the PCM between two times."""
-    rate, samples = extent(path) or (0, 0)
+    rate, samples = extent(path)
     first, after = (min(samples, round(time * rate)) for time in (start, end))
     with path.open("rb") as file:
         file.seek(_HEADER.size + 2 * first)
@@ -42,7 +53,8 @@ class Tape:
     """A WAV file, which it goes on with if it is there. Positions are in samples."""
 
     def __init__(self, path: Path, rate: int) -> None:
-        self.rate, self.written = (found := extent(path)) or (rate, 0)
+        found, self.written = extent(path)
+        self.rate = found or rate
         self.played, self._path = 0, path
         self._lock = threading.Lock()
         self._file = open(path, "r+b" if found else "w+b", buffering=0, opener=private)  # noqa: SIM115

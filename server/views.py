@@ -8,7 +8,6 @@ from ..models.language import folded
 from ..models.records import Meeting
 from .log import Log
 from .store import ACTIVE, Entry, Store
-from .tape import extent
 
 OPEN_QUESTIONS = 5
 READY_FOR = 10  # seconds after a recorder last said so
@@ -31,13 +30,13 @@ def summary(entry: Entry, log: Log, store: Store, *, results: bool = True) -> di
     """What a viewer would otherwise have to work out."""
     with log.lock:
         meeting, fold = log.meeting(), log.fold
-    rate, samples = extent(store.audio_path(entry.id)) or (None, 0)
+    recorded = store.recorded(entry.id)
     state = fold.state.model_dump(exclude={"seq", "type"}) | {
         "status": entry.status,
         "exam": entry.setup.exam,
         "class": entry.setup.lesson,
-        "sample_rate": rate,
-        "seconds": samples / rate if rate else 0,
+        "sample_rate": recorded.rate or None,
+        "seconds": recorded.seconds,
         "quiet_for": max(0, time.time() - entry.heard) if entry.status == "open" else None,
         "ready": entry.status == "waiting" and time.time() - entry.heard < READY_FOR,
         "schedule": fold.schedule,

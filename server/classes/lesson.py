@@ -9,6 +9,7 @@ from typing import Annotated, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from ...agent.clustering import MOST_SPEAKERS
+from ...models.errors import GironError
 from ...models.language import folded
 from ...models.records import Language
 from ..store import Store, Unknown, now
@@ -133,3 +134,8 @@ class Lessons:
                 raise Unknown("class")
             yield (lesson := Lesson.model_validate_json(text))
             save(lesson.model_dump_json())
+
+
+def require_distinct(rubric: list[Criterion]) -> None:
+    if len({criterion.id for criterion in rubric}) < len(rubric):
+        raise GironError("Two criteria have the same id.")

@@ -17,7 +17,7 @@ from ..exports import export, require_format
 from ..exports.parts import heading
 from ..protocol import MOST_FILES, NewMeeting
 from ..store import Link, Unknown, now
-from ..tape import excerpt, extent, wav_header
+from ..tape import excerpt, wav_header
 from .needs import OWNER, Calling, Encoding, Gateway, Owned, Recorded, Studied, Watched, as_json, download
 
 LONGEST_CLIP = 300  # seconds
@@ -115,11 +115,11 @@ async def export_meeting(
 
 @router.get("/{meeting}/audio")
 def get_audio(entry: Studied, gateway: Gateway, start: Seconds, end: Seconds) -> Response:
-    if not extent(path := gateway.store.audio_path(entry.id)):
+    if not gateway.store.recorded(entry.id).rate:
         raise Unknown("recording")
     if end - start > LONGEST_CLIP:
         raise GironError(f"A clip may last {LONGEST_CLIP} seconds.")
-    rate, pcm = excerpt(path, start, end)
+    rate, pcm = excerpt(gateway.store.audio_path(entry.id), start, end)
     return Response(wav_header(rate, len(pcm) // 2) + pcm, media_type="audio/wav")
 
 

@@ -94,3 +94,11 @@ def test_viewers_of_an_unknown_meeting_are_told(client):
     assert client.get("/v1/meetings/none").status_code == 404
     with client.websocket_connect("/v1/meetings/none/events") as viewer:
         assert "no meeting" in viewer.receive_json()["message"]
+
+
+def test_a_viewer_s_ping_is_answered_however_it_is_spelt(client):
+    meeting = client.post("/v1/meetings", json={}).json()["id"]
+    with client.websocket_connect(f"/v1/meetings/{meeting}/events") as viewer:
+        viewer.send_text("nonsense")
+        viewer.send_text('{\n  "id": 1,\n  "type" : "ping"\n}')
+        assert viewer.receive_json() == {"type": "pong"}
