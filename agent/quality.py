@@ -45,9 +45,12 @@ class Monitor:
         self._recent.extend((word.start, word.confidence) for word in words)
         missed, self._wordless = divmod(0 if words else self._wordless + speech, WORDLESS)
         self._recent.extend([(now, 0.0)] * int(missed))
-        if not (words or missed) or len(self._recent) < (FEWEST_DROWNED if self._room.clearance < DROWNED else FEWEST):
+        heard = len(self._recent)
+        if not (
+            (words or missed) and (heard >= FEWEST or (heard >= FEWEST_DROWNED and self._room.clearance < DROWNED))
+        ):
             return None
-        mean = sum(confidence for _, confidence in self._recent) / len(self._recent)
+        mean = sum(confidence for _, confidence in self._recent) / heard
         if self._open is None and mean < POOR:
             self._count += 1
             start = round(max(self._clear_from, self._recent[0][0]), 2)

@@ -20,7 +20,7 @@ BELOW_GROUP, ABOVE_MURMUR = 6.5, 16.0  # dB
 
 class Room:
     def __init__(self) -> None:
-        self._heard: deque[tuple[float, bool]] = deque(maxlen=MEMORY)
+        self._levels, self._voiced = np.empty(MEMORY), np.empty(MEMORY, bool)  # rings
         self._group: deque[float] = deque(maxlen=GROUP_MEMORY)  # It is remembered however long the group is silent.
         self._frames = 0
         self._bar = -np.inf
@@ -30,13 +30,13 @@ class Room:
         """By how many dB the group's talk stands out from the background."""
         if not self._group:
             return np.inf
-        return float(np.quantile(self._group, 0.85) - np.quantile([level for level, _ in self._heard], 0.1))
+        return float(np.quantile(self._group, 0.85) - np.quantile(self._levels[: self._frames], 0.1))
 
     def bars(self, levels: np.ndarray, voiced: np.ndarray) -> np.ndarray:
         """For each frame, the level in dB that the group's talk reaches and other talk doesn't."""
         bars = np.empty(len(levels))
         for index, (level, speech) in enumerate(zip(levels.tolist(), voiced.tolist(), strict=True)):
-            self._heard.append((level, speech))
+            self._levels[self._frames % MEMORY], self._voiced[self._frames % MEMORY] = level, speech
             if speech and level > self._bar:
                 self._group.append(level)
             self._frames += 1
@@ -46,7 +46,7 @@ class Room:
         return bars
 
     def _find_bar(self) -> float:
-        levels, voiced = np.array(self._heard).T
+        levels, voiced = self._levels[: self._frames], self._voiced[: self._frames]
         murmur, third = np.quantile(levels, [0.1, 1 / 3])
         if voiced[levels <= third].mean() < MURMUR or (clearance := self.clearance) > DEEPEST:
             return -np.inf
