@@ -87,9 +87,12 @@ def personas(
     timeout: Timeout = 180,
 ) -> None:
     """Rewrite labelled texts for personas, until the classes are balanced."""
+    from ..models.errors import GironError
     from ..models.training.augment.rewrites import personas_named, rewrite_jobs
     from .generating import Generation, real_texts
 
+    if size and each:
+        raise GironError("Give either --size, which fills each class, or --each, not both.")
     chosen = personas_named(persona or (), control=control)
     texts = real_texts(files, data, ami, kind, column or (), encoding)
     with Generation(out, dry_run, prompts, replies, concurrency, timeout) as generation:
@@ -105,6 +108,7 @@ def report(
     ] = None,
     data: Annotated[Path | None, typer.Option(help="Without files: the corpora.")] = None,
     ami: Ami = None,
+    kind: Kind = None,
     column: Column = None,
     encoding: Encoding = None,
 ) -> None:
@@ -118,7 +122,7 @@ def report(
 
     if out.suffix.lower() not in (".html", ".htm"):
         raise GironError("--out takes the name of an HTML file, such as report.html.")
-    if not (made := [text for text in read_texts([generated], None, (), "utf-8") if text.origin]):
+    if not (made := [text for text in read_texts([generated], kind, (), "utf-8") if text.origin]):
         raise GironError(f"{generated} holds nothing that giron augment wrote; name the generated items first.")
     real = real_texts(files, data, ami, made[0].kind, column or (), encoding)
     out.parent.mkdir(parents=True, exist_ok=True)

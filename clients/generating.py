@@ -13,7 +13,7 @@ from ..models.records import Language, Level
 from ..models.training.augment.discussions import discussion_jobs, subtopic_jobs, subtopics_in
 from ..models.training.augment.jobs import Job, Tally, Work
 from ..models.training.augment.prompts import SUBTOPICS
-from ..models.training.augment.rewrites import LONGEST
+from ..models.training.augment.rewrites import LONGEST, outdated
 from ..models.training.augment.texts import Kind, Text, read_texts, texts_of
 from ..models.training.augment.writers import Local, Prepared, from_environment
 from ..models.training.corpora import Corpora
@@ -31,6 +31,8 @@ def real_texts(
     encoding: str | None,
 ) -> list[Text]:
     """Of the corpora it takes `train` and `dev`, and never `test`."""
+    if files and (data or ami):
+        raise GironError("Give either your own files or the corpora (--data, --ami), not both.")
     if files:
         texts = [text for text in read_texts(files, kind, columns, encoding) if not text.origin]
         if not texts:
@@ -81,16 +83,21 @@ class Generation(ExitStack):
     def rewrites(self, jobs: Sequence[Job], texts: Sequence[Text]) -> None:
         if long := sum(len(text.text) > LONGEST for text in texts):
             typer.echo(f"Texts of over {LONGEST:,} characters are not rewritten: {long:,}.", err=True)
+        work = self._work(file := self._out / "rewrites.jsonl")
+        if not self._dry and (gone := work.forget(outdated(texts))):
+            typer.echo(
+                f"Rewrites whose source's label or meeting has changed are removed, or made anew: {gone:,}.", err=True
+            )
         if not jobs:
             raise GironError("No class needs filling; ask for more with --size or --each.")
-        self._run("Rewrites", self._work(file := self._out / "rewrites.jsonl"), jobs, file)
+        self._run("Rewrites", work, jobs, file)
 
     def _work(self, items: Path) -> Work:
         return Work(items, self._log / f"{items.stem}.replies.jsonl")
 
     def _run(self, stage: str, work: Work, jobs: Sequence[Job], file: Path | None = None) -> None:
         if self._dry:
-            self._show(stage, [job for job in jobs if not work.item(job)])
+            self._show(stage, list({job.id: job for job in jobs if not work.item(job)}.values()))
             return
         with progress(stage) as report:
 
@@ -103,6 +110,12 @@ class Generation(ExitStack):
         if not tally.kept + tally.earlier:
             raise GironError(f"{stage}: {self._writer.model} yielded nothing. {tally}")
         typer.echo(f"{stage}: {tally}", err=True)
+        if file and tally.others:
+            typer.echo(
+                f"The file also holds {tally.others:,} from other options or texts. "
+                "To be rid of them at no cost, delete it and run this again.",
+                err=True,
+            )
         if file:
             typer.echo(file)
 

@@ -26,8 +26,11 @@ def willing(prompt, number):
 
 @contextmanager
 def scripted(script=willing):
-    """The script gets the prompt and the request's number. It gives a text, a status, or a text and why it ends."""
-    state, lock = SimpleNamespace(prompts=[], headers=[], busy=0, busiest=0), threading.Lock()
+    """The script gets the prompt and the request's number. It gives a text, a status, or a text and why it ends.
+
+    An error's message repeats the key, as some servers' do.
+    """
+    state, lock = SimpleNamespace(prompts=[], headers=[]), threading.Lock()
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
@@ -35,14 +38,13 @@ def scripted(script=willing):
             with lock:
                 state.prompts.append(prompt)
                 state.headers.append(self.headers)
-                number, state.busy = len(state.prompts), state.busy + 1
-                state.busiest = max(state.busiest, state.busy)
+                number = len(state.prompts)
             answer = script(prompt, number)
-            with lock:
-                state.busy -= 1
             text, reason = answer if isinstance(answer, tuple) else (answer, "stop")
             choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": reason}
             body = json.dumps({"choices": [choice], "usage": {"prompt_tokens": 10, "completion_tokens": 5}}).encode()
+            if isinstance(answer, int):
+                body = json.dumps({"error": {"message": f"Not with {self.headers['Authorization']}"}}).encode()
             with suppress(OSError):
                 self.send_response(answer if isinstance(answer, int) else 200)
                 for name, value in [("Content-Type", "application/json"), ("Retry-After-Ms", "10")]:

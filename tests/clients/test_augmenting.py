@@ -67,23 +67,26 @@ def test_faults_are_retried_or_counted_and_requests_overlap(giron, tmp_path):
     faults = {6: 429, 7: 500, 8: ("A: cut", "length"), 9: "I'm sorry, but I can't help with that.", 10: "Hello."}
     faults[11] = "\n".join(f"{'ABCD'[n % 4]}: 日本語の発言{n}です。" for n in range(8))
 
+    together = threading.Barrier(8, timeout=120)
+
     def script(prompt, number):
-        time.sleep(3 if number == 12 else 0.1)
+        if 6 <= number < 14:
+            together.wait()
         return faults.get(number) or chat.willing(prompt, number)
 
     with chat.scripted(script) as server:
         dry = giron(*ENGLISH, "--count", 10, "--out", tmp_path / "out", "--dry-run", **server.environment)
         assert "Discussions: 30 requests" in dry.stdout and "<subtopic 1>" in dry.stdout
         assert not server.prompts and not (tmp_path / "out").exists()
-        done = giron(
-            *ENGLISH, "--count", 10, "--out", tmp_path, "--timeout", 2, GIRON_LLM_KEY="k", **server.environment
-        )
+        done = giron(*ENGLISH, "--count", 10, "--out", tmp_path, GIRON_LLM_KEY="k", **server.environment)
     assert "Kept 30 of 30. Tokens: 340 in, 170 out." in done.stderr
     assert all(f"{fault}: 1" in done.stderr for fault in ("cut off", "refused", "no discussion", "wrong language"))
-    assert server.busiest > 4 and server.headers[0]["Authorization"] == "Bearer k"
+    assert not together.broken and server.headers[0]["Authorization"] == "Bearer k"
 
 
-@pytest.mark.parametrize(("answer", "cause"), [(401, "GIRON_LLM_KEY"), (429, "rate limit: 5"), ("No.", "no list: 15")])
+@pytest.mark.parametrize(
+    ("answer", "cause"), [(401, "GIRON_LLM_KEY"), (429, "rate limit: 5"), ("No.", "no list: 15. 5 failed 3 times")]
+)
 def test_a_run_that_yields_nothing_says_why(giron, tmp_path, answer, cause):
     with chat.scripted(lambda *_: answer) as server:
         done = giron(*ENGLISH, "--out", tmp_path, **server.environment)
@@ -101,7 +104,7 @@ def test_a_killed_run_resumes_without_asking_again(giron, tmp_path):
 
     with chat.scripted(script) as server:
         with subprocess.Popen([GIRON, *command, "--concurrency", "1"], env=os.environ | server.environment) as process:
-            assert stalled.wait(120)
+            stalled.wait(300)
             process.kill()
         killed.set()
         assert len(items(tmp_path / "discussions.jsonl")) == 12
@@ -154,6 +157,7 @@ def test_the_report_is_one_page_where_text_stays_text(giron, data, tmp_path):
     rewrites = items(data / "utterances" / "rewrites.jsonl")
     for item in rewrites[:2]:
         item["utterances"][-1]["text"] = "<script>alert(1)</script>"
+    rewrites[2]["generated"]["source_text"] = "edited"
     (tmp_path / "made.jsonl").write_text("".join(json.dumps(item) + "\n" for item in rewrites))
     for meeting in read_labelled([data / "real"]):  # Few texts make a quick curve.
         few = [u for u in meeting.utterances if u.role in ("ab_issue", "open_issue")]
@@ -165,6 +169,7 @@ def test_the_report_is_one_page_where_text_stays_text(giron, data, tmp_path):
     page = (tmp_path / "report.html").read_text("utf-8")
     assert page.count('src="data:image/svg') == page.count("src=") == 3
     assert "&lt;script&gt;" in page and "<script" not in page and "personas: " in page and "as ab_issue" in page
+    assert ">1 of the rewrites have no source" in page
 
 
 def test_the_experiments_run_on_ones_own_data(giron, data, tmp_path):

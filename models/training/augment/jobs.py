@@ -41,6 +41,8 @@ class Tally:
     earlier: int = 0
     kept: int = 0
     given_up: int = 0
+    spent: int = 0  # of those, the ones whose attempts are used up
+    others: int = 0  # items in the file that are not among the wanted ones
     tokens_in: int = 0
     tokens_out: int = 0
     faults: Counter[str] = field(default_factory=Counter)
@@ -50,23 +52,29 @@ class Tally:
         faults = "; ".join(f"{reason}: {count:,}" for reason, count in self.faults.most_common())
         return (
             f"Kept {self.earlier + self.kept:,} of {self.wanted:,}{earlier}. "
-            f"Tokens: {self.tokens_in:,} in, {self.tokens_out:,} out." + (f" Not usable: {faults}." if faults else "")
+            f"Tokens: {self.tokens_in:,} in, {self.tokens_out:,} out."
+            + (f" Not usable: {faults}." if faults else "")
+            + (
+                f" {self.spent:,} failed {ATTEMPTS} times; another model or --out asks for them again."
+                if self.spent
+                else ""
+            )
         )
 
 
 class Lines:
-    """A JSON Lines file that only grows. Without a path it is kept in memory."""
+    """A JSON Lines file that a kill can't spoil. Without a path it is kept in memory."""
 
-    def __init__(self, path: Path | None, needed: str) -> None:
+    def __init__(self, path: Path | None, needed: str, check: Callable[[Item], object]) -> None:
         self._path, self.records = path, []
         content = path.read_bytes() if path and path.exists() else b""
         whole, _, torn = content.rpartition(b"\n")
         try:
             self.records: list[Item] = [json.loads(line) for line in whole.splitlines() if line.strip()]
-            ours = all(record[needed] for record in self.records)
+            ours = all(record[needed] and check(record) is not None for record in self.records)
             start = f'{{"{needed}"'.encode()
             ours = ours and (torn.startswith(start) or start.startswith(torn))
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, LookupError, TypeError, AttributeError):
             ours = False
         if not ours:
             raise GironError(f"{path} holds something that giron augment did not write; choose another --out.")
@@ -78,14 +86,31 @@ class Lines:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with self._path.open("ab") as file:
                 file.truncate(self._sound)
-                self._sound += file.write(json.dumps(record, ensure_ascii=False).encode(errors="replace") + b"\n")
+                self._sound += file.write(_line(record))
+
+    def keep(self, records: list[Item]) -> None:
+        if self._path and len(records) < len(self.records):
+            self._sound = (new := self._path.with_suffix(".new")).write_bytes(b"".join(map(_line, records)))
+            new.replace(self._path)
+        self.records = records
 
 
 class Work:
     """The items of one file, and the journal of the replies that were paid for."""
 
     def __init__(self, items: Path | None, journal: Path | None) -> None:
-        self._items, self._journal = Lines(items, "generated"), Lines(journal, "id")
+        self._items = Lines(items, "generated", lambda item: (_origin(item).id or None) and plain(text_of(item)))
+        self._journal = Lines(journal, "id", Reply.model_validate)
+        self._index()
+
+    def forget(self, outdated: Callable[[Origin], bool]) -> int:
+        """How many items it removed. Their replies stay, so that they are made anew at no cost."""
+        before = len(self._items.records)
+        self._items.keep([item for item in self._items.records if not outdated(_origin(item))])
+        self._index()
+        return before - len(self._items.records)
+
+    def _index(self) -> None:
         self._done: dict[str, Item] = {}
         self._wordings: dict[str | None, list[str]] = {}  # by source; discussions have none
         for item in self._items.records:
@@ -97,7 +122,8 @@ class Work:
     def run(self, jobs: Sequence[Job], writer: Writer, report: Callable[[Tally], None] = lambda _: None) -> Tally:
         """A job is asked up to `ATTEMPTS` times of each model, in all runs together. Only a reply counts as a time."""
         left = {job.id: job for job in jobs if job.id not in self._done}
-        tally, asked = Tally(len(jobs), earlier=len(jobs) - len(left)), Counter[str]()
+        wanted, asked = {job.id for job in jobs}, Counter[str]()
+        tally = Tally(len(wanted), earlier=len(wanted) - len(left), others=len(self._done.keys() - wanted))
         seen: set[tuple[str, str]] = set()
 
         def take(reply: Reply, *, ends: bool) -> None:
@@ -109,6 +135,7 @@ class Work:
                 tally.faults[str(reason)] += 1
                 if ends:
                     tally.given_up += 1
+                    tally.spent += reply.came and asked[reply.id] >= ATTEMPTS
                     del left[reply.id]
             report(tally)
 
@@ -153,6 +180,14 @@ def text_of(item: Item) -> str:
 
 def plain(text: str) -> str:
     return "".join(filter(str.isalnum, normalise(text).lower()))
+
+
+def _origin(item: Item) -> Origin:
+    return Origin.model_validate(item["generated"])
+
+
+def _line(record: Item) -> bytes:
+    return json.dumps(record, ensure_ascii=False).encode(errors="replace") + b"\n"
 
 
 def _requests(jobs: dict[str, Job], asked: Counter[str]) -> Iterator[Request]:

@@ -28,6 +28,7 @@ class Origin(BaseModel):
     subtopic: str | None = None
     persona: str | None = None
     source: str | None = None  # its name, for people
+    source_label: str | None = None
     source_text: str | None = None  # the fingerprint of the text that was rewritten
     source_whole: str | None = None  # that of the meeting which holds it. Names change with the way files are given.
 
@@ -41,11 +42,15 @@ def whole(meeting: Meeting) -> str:
 
 
 def origin_of(meeting: Meeting) -> Origin | None:
-    given = getattr(meeting, "generated", None)
+    return as_origin(getattr(meeting, "generated", None))
+
+
+def as_origin(given: object) -> Origin | None:
+    """Another program's mark, such as `true`, also makes an item a generated one."""
     try:
         return Origin.model_validate(given if isinstance(given, dict | Origin) else {}) if given else None
     except ValidationError as error:
-        raise GironError(f"A meeting's `generated` field can't be used: {first_problem(error)}.") from None
+        raise GironError(f"An item's `generated` field can't be used: {first_problem(error)}.") from None
 
 
 def apart(meetings: Sequence[Meeting], mix: Mix = "all") -> tuple[list[Meeting], list[Meeting]]:

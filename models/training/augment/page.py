@@ -44,6 +44,10 @@ def page(real: Sequence[Text], generated: Sequence[Text], encoder: TextEncoder, 
         real=len(real),
         generated=len(generated),
         checked=len(made),
+        orphans=sum(
+            bool(text.origin and text.origin.source_text) and not source
+            for text, source in zip(made, checks.sources_of(made, real), strict=True)
+        ),
         kind=real[0].kind,
         models=Counter((text.origin.model, text.origin.prompt_version) for text in generated if text.origin),
         labels=labels,
@@ -80,7 +84,8 @@ def _map(real: Sequence[Text], made: Sequence[Text], labels: list[str], encoder:
             axes.scatter(*points[rows].T, c=[colours[texts[row].label] for row in rows], s=16, marker=marker, alpha=0.7)
             axes.scatter([], [], color="black", marker=marker, label=sort)
     for label, colour in colours.items():
-        axes.scatter([], [], color=colour, marker="s", label=f" {label[:30]}")  # A leading _ would hide it.
+        shown = "".join(letter if letter.isprintable() else " " for letter in label[:30])  # SVG allows no controls.
+        axes.scatter([], [], color=colour, marker="s", label=f" {shown}")  # A leading _ would hide it.
     return _image(axes)
 
 

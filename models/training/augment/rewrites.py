@@ -1,17 +1,17 @@
 """Rewrites of labelled texts for personas, after Sawasaki and Endo."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from ...errors import GironError
-from ...language import language_of
+from ...language import has_words, language_of
 from ...records import Language
 from ...roles import CONTEXT
 from . import prompts
 from .discussions import rated_talk
 from .jobs import Item, Job
 from .origin import Origin, fingerprint
-from .parsing import Unusable, as_talk, as_text, require_language
+from .parsing import Unusable, as_remark, as_talk, as_text, require_language
 from .texts import Text
 
 LONGEST = 8000  # characters of a source
@@ -24,6 +24,8 @@ def personas_named(given: Sequence[str], *, control: bool) -> Personas:
     """Each is a built-in name or `NAME=DESCRIPTION`. None given means the seven."""
     personas: dict[str, Mapping[Language, str] | None] = {}
     for name, _, description in (map(str.strip, one.partition("=")) for one in given or prompts.PERSONAS):
+        if description and name.lower() in ("", prompts.CONTROL):
+            raise GironError(f"Give your persona a name, other than {prompts.CONTROL}: --persona NAME=DESCRIPTION.")
         if description:
             personas[name] = {"en": description, "ja": description}
         elif name.lower() in (*prompts.PERSONAS, prompts.CONTROL):
@@ -57,16 +59,26 @@ def rewrite_jobs(
     size = size or max(map(len, classes.values()), default=0)
     voices = [name for name in personas if personas[name]] or list(personas)
     for label, own in classes.items():
-        sources = list({fingerprint(t.text): t for t in own if len(t.text) <= LONGEST}.values())[:each]
+        sources = list({fingerprint(t.text): t for t in own if len(t.text) <= LONGEST and has_words(t.text)}.values())[
+            :each
+        ]
         if not sources or (labels and label not in labels):
             continue
         wanted = len(sources) * len(voices) if each else max(0, size - len(own))
         for number in range(wanted):
             turn, place = divmod(number, len(sources))
-            name = voices[(place + turn) % len(voices)]
+            first = place if each else int(fingerprint(sources[place].text), 16)  # which a new text does not shift
+            name = voices[(first + turn) % len(voices)]
             yield _job(sources[place], name, personas[name], copy=turn // len(voices))
         for name in personas.keys() - voices:
             yield from (_job(source, name, None, copy=0) for source in sources[:wanted])
+
+
+def outdated(texts: Sequence[Text]) -> Callable[[Origin], bool]:
+    """Tells a rewrite whose source is among these texts, but now has another label or is in an edited meeting."""
+    now = {(fingerprint(text.text), text.whole, label) for text in texts for label in (text.label, None)}
+    known = {key[0] for key in now}
+    return lambda o: o.source_text in known and (o.source_text, o.source_whole, o.source_label) not in now
 
 
 def _job(source: Text, name: str, persona: Mapping[Language, str] | None, copy: int) -> Job:
@@ -74,7 +86,13 @@ def _job(source: Text, name: str, persona: Mapping[Language, str] | None, copy: 
     if source.meeting and source.kind == "segments":
         shown = "\n".join(f"{letter}: {text}" for letter, text in _lettered(source))
     prompt = prompts.rewrite(shown, source.kind, source.label, persona[language] if persona else None, language)
-    origin = Origin(persona=name, source=source.name, source_text=fingerprint(source.text), source_whole=source.whole)
+    origin = Origin(
+        persona=name,
+        source=source.name,
+        source_label=source.label,
+        source_text=fingerprint(source.text),
+        source_whole=source.whole,
+    )
     tokens = 60 + round(len(shown) * (1.5 if language == "ja" else 0.5))
     return Job(prompt, copy, tokens, origin, partial(_read, source=source, language=language), source.text)
 
@@ -89,7 +107,8 @@ def _lettered(source: Text) -> list[tuple[str, str]]:
 
 def _read(reply: str, source: Text, language: Language) -> Item:
     talk = as_talk(reply, {letter for letter, _ in _lettered(source)}) if source.kind == "segments" else []
-    text = "\n".join(utterance.text for utterance in talk) if source.kind == "segments" else as_text(reply)
+    read = as_remark if source.kind == "utterances" else as_text
+    text = "\n".join(utterance.text for utterance in talk) if source.kind == "segments" else read(reply, source.text)
     _require_length(text, source)
     require_language(text, language)
     if not source.meeting:
@@ -104,7 +123,7 @@ def _read(reply: str, source: Text, language: Language) -> Item:
     )
     return {
         "language": language,
-        "utterances": [*before, last | {"text": " ".join(text.split()), "role": source.label}],
+        "utterances": [*before, last | {"text": text, "role": source.label}],
     }
 
 
@@ -114,7 +133,7 @@ def _require_length(text: str, source: Text) -> None:
         shortest = SHORTEST_ARTICLE
     else:
         shortest = max(1, size // (3 if source.kind == "segments" else 5))
-    if len(text) < shortest:
+    if len(text) < shortest or not has_words(text):
         raise Unusable("too short")
     if len(text) > 3 * size + 80:
         raise Unusable("too long")

@@ -9,12 +9,12 @@ from typing import Literal, NamedTuple
 
 from ...errors import GironError
 from ...language import has_words, normalise
-from ...reading.files import read_text
+from ...reading.files import decoded, read_source, read_text
 from ...reading.rows import Columns, MissingColumn, table_rows
 from ...records import Meeting
 from ..ami import name_of, series
 from ..labelled import files_in, json_records, read_labelled
-from .origin import Origin, fingerprint, origin_of, whole
+from .origin import Origin, as_origin, fingerprint, origin_of, whole
 
 Kind = Literal["utterances", "segments", "texts"]
 _LIVEDOOR_HEAD = re.compile(r"\Ahttp://news\.livedoor\.com/\S*\s+\d{4}-\d\d-\d\dT\S+\s+")
@@ -87,24 +87,26 @@ def _plain(path: Path, columns: Columns, encoding: str | None, *, sure: bool) ->
 
 def _rows(
     file: Path, columns: Columns, encoding: str | None, *, sure: bool
-) -> list[tuple[int, dict[str, str], Origin | None]]:
+) -> Sequence[tuple[int, dict[str, str], Origin | None]]:
     """Raises MissingColumn for a file that holds meetings."""
     no_set = MissingColumn(f"{file} is no table of texts and labels; its columns are named with --column.")
     if file.suffix.lower() == ".json":
         raise no_set
-    text = read_text(file, encoding)
+    content = read_source(file)
+    text = decoded(content, file, None if content.startswith(b'{"generated"') else encoding)  # Ours are in UTF-8.
     if file.suffix.lower() in (".jsonl", ".ndjson"):
-        rows = [
-            (line, columns.fields(list(record), list(record.values())), record.get("generated"))
-            for line, record in json_records(io.StringIO(text, newline=None), file)
-        ]
+        rows, ours = [], Columns(())  # --column is about the user's files, which may be given beside rewrites.
+        for line, record in json_records(io.StringIO(text, newline=None), file):
+            origin = as_origin(record.get("generated"))
+            own = ours if origin and origin.id else columns
+            rows.append((line, own.fields(list(record), list(record.values())), origin))
     else:
         rows = [(line, fields, None) for line, fields in table_rows(text, file, columns, ("text", "label"))]
     if not any("label" in fields for _, fields, _ in rows) or (
         not sure and any({"speaker", "role"} <= fields.keys() for _, fields, _ in rows)
     ):
         raise no_set
-    return [(line, fields, Origin.model_validate(given) if given else None) for line, fields, given in rows]
+    return rows
 
 
 def _archive(path: Path, encoding: str | None) -> Iterator[tuple[PurePosixPath, str]]:

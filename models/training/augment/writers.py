@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, HttpUrl, ValidationError
 
 from ...errors import GironError, first_problem
 from ...hub import TRANSFORMERS_FILES, located
@@ -20,6 +20,7 @@ TEMPERATURE = 0.9
 RETRIES = 5  # of a request that meets a rate limit, a time-out or a server's error
 MOST_FAILURES = 20  # in a row, after which the endpoint counts as down
 _BATCH = 8
+_REJECTED = ("error 400", "error 413", "error 422")  # for what the request holds. A resumed run meets those first.
 
 
 class Request(NamedTuple):
@@ -47,29 +48,41 @@ class Writer(Protocol):
 
 def from_environment(concurrency: int, timeout: float) -> Writer:
     """Only Giron's own variables count, so that no text goes to a service that was set up for another program."""
-    url, model = os.environ.get("GIRON_LLM_URL"), os.environ.get("GIRON_LLM_MODEL")
+    url, model, key = (os.environ.get(f"GIRON_LLM_{name}", "").strip() for name in ("URL", "MODEL", "KEY"))
     if not url:
         return Local(model or LOCAL_MODEL)
     if not model:
         raise GironError("GIRON_LLM_URL is set, so name the endpoint's model in GIRON_LLM_MODEL.")
-    if not url.startswith(("http://", "https://")):
-        raise GironError("GIRON_LLM_URL must start with http:// or https://, and usually ends in /v1.")
-    return Endpoint(url, model, os.environ.get("GIRON_LLM_KEY"), concurrency, timeout)
+    try:
+        HttpUrl(url)
+        sound = urlsplit(url).hostname and url.isprintable()
+    except ValueError:
+        sound = False
+    if not sound:
+        raise GironError("GIRON_LLM_URL must be an http:// or https:// address, and usually ends in /v1.")
+    if not (key.isascii() and key.isprintable()):
+        raise GironError("GIRON_LLM_KEY holds a line break or a character outside ASCII.")
+    return Endpoint(url, model, key, concurrency, timeout)
 
 
 class Endpoint:
-    def __init__(self, url: str, model: str, key: str | None, concurrency: int, timeout: float) -> None:
+    def __init__(self, url: str, model: str, key: str, concurrency: int, timeout: float) -> None:
         import openai
 
         self.model, self._concurrency, self._host = model, concurrency, urlsplit(url).hostname
         proxied = self._host not in ("localhost", "127.0.0.1", "::1")
-        self._client = openai.OpenAI(
-            base_url=url,
-            api_key=key or "none",
-            timeout=timeout,
-            max_retries=RETRIES,  # It backs off, and follows Retry-After.
-            http_client=openai.DefaultHttpxClient(trust_env=proxied, follow_redirects=False),
-        )
+        self._key = key
+        foreign = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("OPENAI_")}
+        try:  # The client would send the headers and account names that those hold, keys among them.
+            self._client = openai.OpenAI(
+                base_url=url,
+                api_key=key or "none",
+                timeout=timeout,
+                max_retries=RETRIES,  # It backs off, and follows Retry-After.
+                http_client=openai.DefaultHttpxClient(trust_env=proxied, follow_redirects=False),
+            )
+        finally:
+            os.environ.update(foreign)
         # OpenAI's newer models refuse the older name, which is the only one that many other servers know.
         self._limit = "max_completion_tokens" if self._host == "api.openai.com" else "max_tokens"
 
@@ -90,7 +103,8 @@ class Endpoint:
                         stop = stop or error
                         continue
                     yield (reply := future.result())
-                    if (failures := 0 if reply.came else failures + 1) >= MOST_FAILURES:
+                    answers = reply.came or (reply.fault or "").startswith(_REJECTED)
+                    if (failures := 0 if answers else failures + 1) >= MOST_FAILURES:
                         stop = stop or GironError(f"{self._host} keeps failing ({reply.fault}); run this again later.")
         if stop:
             raise stop
@@ -123,6 +137,7 @@ class Endpoint:
                     f"{self._host} answers {error.status_code}; check {advice[error.status_code]}."
                 ) from None
             said = error.body.get("message") if isinstance(error.body, dict) and error.status_code < 500 else None
+            said = str(said).replace(self._key, "[key]") if said and self._key else said
             fault = (
                 "rate limit" if error.status_code == 429 else f"error {error.status_code} {said or ''}"[:160].strip()
             )
