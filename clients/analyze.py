@@ -9,8 +9,8 @@ from pathlib import Path
 from ..agent.settings import Settings
 from ..models.bundle import Models
 from ..models.errors import GironError
+from ..models.reading.columns import SPOKEN, Columns
 from ..models.reading.files import is_transcript, read_meeting, read_transcript
-from ..models.reading.rows import SPOKEN, Columns
 from ..models.records import Meeting
 from ..server.exports import export, require_format
 from ..server.exports.pseudonyms import with_pseudonyms

@@ -7,14 +7,17 @@ from pydantic import ValidationError
 
 from ..audio import require_file
 from ..errors import GironError, first_problem
-from ..records import Meeting
-from .rows import SPOKEN, Columns, meetings_from_rows, table_rows
-from .subtitles import read_subtitles
+from ..records import Meeting, Utterance
+from .columns import SPOKEN, Columns
+from .dialogues import meetings_from_rows
+from .rows import find_heading, table_rows
+from .subtitles import is_subtitles, read_subtitles
 from .typed import read_typed
 
 MAX_BYTES = 50_000_000
 MOST_UTTERANCES = 100_000
 TABLES, SUBTITLES, TYPED = (".csv", ".tsv"), (".vtt", ".srt"), (".txt", ".text", ".md")
+_DAWN, _DAY = 5 * 3600, 24 * 3600
 _DOCUMENTS = {
     **dict.fromkeys((".xlsx", ".xls", ".ods", ".numbers"), "a workbook: save it as CSV in UTF-8"),
     **dict.fromkeys((".docx", ".doc", ".odt", ".rtf", ".pdf", ".pages"), "a document: save it as plain text"),
@@ -86,11 +89,24 @@ def _require_few(utterances: int, path: Path) -> None:
 
 def _from_text(text: str, path: Path, columns: Columns) -> Meeting:
     suffix, text = path.suffix.lower(), text.replace("\xa0", " ")  # as in text that is copied from a page
-    if suffix in SUBTITLES or (suffix in TYPED and " --> " in text[:500]):
+    if suffix in SUBTITLES or (suffix in TYPED and is_subtitles(text)):
         return Meeting(utterances=read_subtitles(text, path))
-    if suffix not in TABLES and not columns.heading(text, ("speaker", "text")):
-        return Meeting(utterances=read_typed(text, path))
+    if suffix not in TABLES and not find_heading(text, columns):
+        return Meeting(utterances=_from_zero(read_typed(text, path)))
     first, *others = meetings_from_rows(table_rows(text, path, columns), path)
     if others:
         raise GironError(f"{path} holds {len(others) + 1} dialogues; save each in a file of its own.")
-    return Meeting(utterances=first.utterances, segments=first.segments)
+    return Meeting(utterances=_from_zero(first.utterances), segments=first.segments)
+
+
+def _from_zero(utterances: list[Utterance]) -> list[Utterance]:
+    """Times of day, as in Zoom's saved captions, are counted from the first, and on past midnight."""
+    starts = [u.start for u in utterances if u.start is not None]
+    zero = min((start for start in starts if start > starts[0] - _DAY / 2), default=0)
+    if not _DAWN <= zero < _DAY:
+        return utterances
+
+    def since(time: float | None) -> float | None:
+        return None if time is None else round((time - zero) % _DAY, 6)
+
+    return [u.but(start=since(u.start), end=since(u.end)) for u in utterances]

@@ -3,41 +3,71 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ..language import has_words, is_japanese, morphemes, normalise
 
 UNKNOWN = "Unknown"
-_LEAD = re.compile(r"[-*>\s]*(?:\*\*)?([^:：\n「」]{1,60}?)(?:\*\*)?\s*(?:[:：](?!//)(?:\*\*)?|\t)\s*(.*)", re.S)
-_BRACKETED = re.compile(r"\s*(?:【([^】\n]{1,30})】\s*(.+)|([^「」\s、。]{1,12})\s*「(.*)」\s*)", re.S)
+_BULLET = r"[-*>・•●○◯■\s]*+"
+_COLON = re.compile(rf"{_BULLET}([^:：\n「」]{{1,60}}?)(?:\*\*)?(?:\s*+[:：](?!//)(?:\*\*)?|[^\S\t]*+\t)\s*+(.*)", re.S)
+_LENTICULAR = re.compile(rf"{_BULLET}【([^】\n]{{1,30}})】[:：\s]*+(.+)", re.S)
+_ENCLOSED = re.compile(
+    rf"{_BULLET}(?:[\[(（［]([^\])）］\n]{{1,60}})[\])）］]\s*+(?![:：])(.+)|([^「」\s、。:：]{{1,12}})\s*+「(.*)」\s*)",
+    re.S,
+)
+_SLIP = re.compile(r"\s*+([^;；　\n]{1,30})[;；　]\s*+(.+)", re.S)
+_SIGNPOST = re.compile(
+    r"(?:first|second|third)(?:ly)?|finally|(?:for)?example|reason|conclusion|note|p\.?s|理由|根拠|例|例えば|結論|注"
+)
 _PARTICLES = {"de", "van", "von", "der", "den", "da", "di", "la", "le", "bin", "al", "of"}
 
 
-def leads(texts: Sequence[str]) -> list[tuple[str | None, str]]:
-    """Each text's speaker, if it names one, and the rest. What leads more than once need not look like a name."""
+class _Lead(NamedTuple):
+    name: str
+    rest: str
+    form: re.Pattern[str]
+
+
+def leads(texts: Sequence[str], *, cues: bool = False) -> list[tuple[str | None, str]]:
+    """Each text's speaker, if it names one, and the rest.
+
+    What leads more than once, or where most of a program's cues have a lead, need not look like a name. `[Aki] …` and
+    `田中「…」` count where they are the usual form; elsewhere they, and slips like `Aki; …`, need a known name.
+    """
     found = [_lead(text) for text in texts]
-    counts, spellings = Counter(_key(name) for name, _ in found if name), {}
+    forms = Counter(lead.form for lead in found if lead)
+    enclosed = forms[_ENCLOSED] > max(1, forms[_COLON], len(texts) / 3)
+    sure = [lead for lead in found if lead and lead.form is not _SLIP and (enclosed or lead.form is not _ENCLOSED)]
+    throughout = cues and len(sure) > max(1, 0.75 * len(texts))
+    counts, spellings = Counter(name_key(lead.name) for lead in sure), {}
+    for name in dict.fromkeys(lead.name for lead in sure):
+        trusted = (throughout or counts[name_key(name)] > 1) and len(name.split()) <= 6
+        if (trusted or is_name(name)) and not _SIGNPOST.fullmatch(name_key(name)):
+            spellings.setdefault(name_key(name), name)
     return [
-        (spellings.setdefault(_key(name), name), rest)
-        if name and (_is_name(name) or (counts[_key(name)] > 1 and len(name.split()) <= 6))
-        else (None, text.strip())
-        for text, (name, rest) in zip(texts, found, strict=True)
+        (name, lead.rest) if lead and (name := spellings.get(name_key(lead.name))) else (None, text.strip())
+        for text, lead in zip(texts, found, strict=True)
     ]
 
 
-def _key(name: str) -> str:
-    return normalise(name).casefold()
+def name_key(name: str) -> str:
+    """A name is the same in another case or width, and with or without its spaces."""
+    return normalise(name).casefold().replace(" ", "").rstrip(".")
 
 
-def _lead(text: str) -> tuple[str | None, str]:
-    if found := _BRACKETED.fullmatch(text):
-        return (found[1] or found[3]).strip(":： "), (found[2] or found[4] or "").strip()
-    found = _LEAD.fullmatch(text)
-    if not found or not has_words(found[1]) or re.match(r"\d[:：]\d\d", text[found.end(1) - 1 :]):  # as in 10:30
-        return None, text
-    return found[1].strip(), found[2].strip()
+def _lead(text: str) -> _Lead | None:
+    for form in (_LENTICULAR, _COLON, _ENCLOSED, _SLIP):
+        if found := form.fullmatch(text):
+            name, rest = (part.strip() for part in found.groups() if part is not None)
+            name = name[1:-1] if name[:1] + name[-1:] in ("[]", "［］") else name
+            clock = form is _COLON and re.match(r"\d[:：]\d\d", text[found.end(1) - 1 :])  # 10:30, or S1:10 people
+            inside = form is _COLON and _ENCLOSED.fullmatch(text) and not is_name(name)  # [Aki] My point: …
+            if has_words(name) and not inside:
+                return _Lead(name, rest, _SLIP if clock else form)
+    return None
 
 
-def _is_name(name: str) -> bool:
+def is_name(name: str) -> bool:
     bare = re.sub(r"\s*[(（].*[)）]$", "", name)
     if is_japanese(bare):
         words = morphemes(bare)

@@ -11,8 +11,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from ..errors import GironError, first_problem
+from ..reading.columns import Columns
+from ..reading.dialogues import meetings_from_rows
 from ..reading.files import SUBTITLES, TYPED, read_meeting, read_text, read_transcript
-from ..reading.rows import Columns, Rows, meetings_from_rows, table_rows
+from ..reading.rows import Rows, find_heading, table_rows
 from ..records import Meeting, level_of, numbered
 from .rated import rated_meeting
 
@@ -64,9 +66,7 @@ def _blamed(path: Path, line: int) -> Iterator[None]:
 def _read(path: Path, columns: Columns, encoding: str | None) -> Iterator[Meeting]:
     if path.suffix.lower() == ".json":
         yield read_meeting(path)
-    elif path.suffix.lower() in (*SUBTITLES, *TYPED) and not columns.heading(
-        read_text(path, encoding), ("speaker", "text")
-    ):
+    elif path.suffix.lower() in (*SUBTITLES, *TYPED) and not find_heading(read_text(path, encoding), columns):
         yield read_transcript(path, columns, encoding)
     elif path.suffix.lower() in (".jsonl", ".ndjson"):
         yield from _json_lines(read_text(path, encoding), path, columns)
@@ -83,7 +83,10 @@ def _json_lines(text: str, path: Path, columns: Columns) -> Iterator[Meeting]:
             if "utterances" not in record and about["generated"]:
                 raise ValueError("it is a rewrite of a plain text, and Giron's models learn from meetings")
             if "utterances" not in record:
-                rows.append((number, columns.fields(list(record), list(record.values()))))
+                names, values = list(record), list(record.values())
+                if nested := [names[n] for n in columns.places(names).values() if isinstance(values[n], list | dict)]:
+                    raise ValueError(f"its {nested[0]} is a list or an object, not a text or a number")
+                rows.append((number, columns.fields(names, values)))
             elif "segments" in record or not {"effectiveness", "level"} & record.keys():
                 yield Meeting.model_validate(record).but(**about)
             else:

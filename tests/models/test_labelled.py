@@ -77,6 +77,20 @@ def test_columns_are_mapped_and_the_encoding_named(read):
         read(text, saved="cp932")
 
 
+def test_a_table_from_pandas_keeps_its_segments_and_answers(read):
+    table = "id,speaker,text,role,answers,segment,Score (1-5)\n1,A,Red?,YesNo,,1,4\n2,B,No.,statement,1.0,1.0,\n"
+    (meeting,) = read(table)
+    assert [(u.role, u.answers) for u in meeting.utterances] == [("yes_no_issue", None), ("statement", "1")]
+    assert [(s.first, s.last, s.effectiveness.score) for s in meeting.segments] == [(0, 1, 4)]
+    with pytest.raises(GironError, match="--column id="):
+        read(table.replace("id,", "No,"))
+
+
+def test_a_list_is_not_taken_for_text(read):
+    with pytest.raises(GironError, match=r"line 1.*its text is a list"):
+        read('{"speaker": "A", "text": ["Red", "blue"]}', name="rows.jsonl")
+
+
 def test_json_lines_hold_utterances_meetings_or_rated_segments(read):
     rows = "\n\n".join(map(json.dumps, csv.DictReader(io.StringIO(CLEAN))))
     assert content(read(rows, name="rows.jsonl")) == EXPECTED
@@ -116,4 +130,6 @@ def test_a_fault_is_named_with_its_line(read, old, new, cause):
 def test_any_text_comes_back_whole(read, texts, separator):
     table = io.StringIO()
     csv.writer(table, delimiter=separator).writerows([("speaker", "text"), *(("A", text) for text in texts)])
-    assert [utterance.text for utterance in read(table.getvalue())[0].utterances] == texts
+    assert [utterance.text for utterance in read(table.getvalue())[0].utterances] == [
+        text.replace("\r\n", "\n") for text in texts
+    ]

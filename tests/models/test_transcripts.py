@@ -7,7 +7,9 @@ import pytest
 from giron.models.audio import Recording
 from giron.models.errors import GironError
 from giron.models.reading.files import read_transcript
+from giron.models.records import Meeting, Utterance, numbered
 from giron.models.training.labelled import read_labelled
+from giron.server.exports import export
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from media import tone, write_audio
@@ -43,7 +45,26 @@ FORMS = {
     "after.txt": each("{who} ({short}): {text}"),
     "above.txt": each("{who}  {short}\n{text}\n"),
     "alone.txt": each("{short}\n{who}: {text}"),
-    "brackets.txt": each("【{who}】{text}"),
+    "brackets.txt": "【日時】4月1日\n" + each("【{who}】{text}"),
+    "quoted.txt": each("{who}「{text}」").replace("Ann Lee「", "Ann Lee: ").replace(".」", "."),
+    "square.srt": each("{n}\n{start} --> {end}\n[{who}] {text}\n"),
+    "whisperx.srt": each("{n}\n{start} --> {end}\n[{who}]: {text}\n"),
+    "whisper.txt": each("[{start} --> {end}] {who}: {text}"),
+    "webex.vtt": "WEBVTT\n\n" + each('{n} "{who}" (10{n})\n{start} --> {end}\n{text}\n'),
+    "teams-cues.txt": each("{start} --> {end}\n{who}\n{text}\n"),
+    "teams.txt": "会議-20240401\n2024年4月1日 10:00\n\nAnn Lee started transcription\n\n"
+    + each("{who}   {short}\n{text}\n")
+    + "\nAnn Lee stopped transcription",
+    "time-first.txt": each("{short} {who}\n{text}\n"),
+    "after-colon.txt": each("{who}: [{short}] {text}"),
+    "between.txt": each("{who}（{short}）{text}"),
+    "numbered.txt": each("{n}. {who}: {text}"),
+    "numbered-tabs.txt": each("{n}\t{who}\t{text}"),
+    "minutes.txt": "第3回 グループ討論：制服\n開催場所：教室\nメンバー：田中、Ann\n"
+    + each("・{who}：{text}", "\n議題：費用\n"),
+    "minutes.md": "# Minutes: uniforms\n\n" + each("**{who}:** {text}", "\n\n## Next\n\n"),
+    "table.md": "| Speaker | Text |\n|---|:---:|\n" + each("| {who} | {text} |"),
+    "headings.csv": "話　者,発言内容,StartTime,終了時間（秒）\n" + each('{who}：,"{text}",{start},{end}'),
 }
 
 
@@ -71,6 +92,83 @@ def test_sentences_that_were_cut_for_the_screen_are_joined(tmp_path):
     assert found == [("A", "I think we should.", 3), ("Unknown", "Yes.", 2)]
 
 
+def cues(*texts):
+    return "".join(f"{n + 1}\n00:00:0{n}.000 --> 00:00:0{n}.900\n{text}\n\n" for n, text in enumerate(texts))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.vtt", cues("Ann's iPhone: Hi.", "たなかのiPad: はい"), "Ann's iPhone=Hi.|たなかのiPad=はい"),
+        ("a.vtt", cues("A: Hi.", "A: So.", "Yes."), "A=Hi.|A=So.|Unknown=Yes."),
+        ("a.srt", cues("- A: Hi.\n- B: Yes.", "A: We", "go.", "Now."), "A=Hi.|B=Yes.|A=We go.|A=Now."),
+        ("a.srt", cues("答えは「はい」", "です。"), "Unknown=答えは「はい」です。"),
+        (
+            "a.vtt",
+            cues("so<00:00.5><c> we</c>", "so we", "so we\ngo<00:02.5><c> on</c>"),
+            "Unknown=so we|Unknown=go on",
+        ),
+        ("a.txt", "A: Two points.\nFirst: cost.\nB: cause --> effect", "A=Two points. First: cost.|B=cause --> effect"),
+        (
+            "a.txt",
+            "田中：はい\n彼は「いいね」\n佐藤：彼「え」\n田中；うん",
+            "田中=はい彼は「いいね」|佐藤=彼「え」|田中=うん",
+        ),
+        ("a.txt", "田中 花子：はい\n田中花子：ええ", "田中 花子=はい|田中 花子=ええ"),
+        ("a.txt", "S1:10 came\nS1:yes", "S1=10 came|S1=yes"),
+        ("a.txt", "参加者：はい\n司会：では\n参加者：ええ", "参加者=はい|司会=では|参加者=ええ"),
+        ("a.txt", "01 林：はい\n02 林：ええ\n01 林：では", "01 林=はい|02 林=ええ|01 林=では"),
+        ("a.txt", "A   0:03\nHi.\nB   0:10\nWe meet at 10:30\nsharp.", "A=Hi.|B=We meet at 10:30 sharp."),
+        ("a.txt", "A: Hi.\nIt ran for 00:32:10 in all.", "A=Hi. It ran for 00:32:10 in all."),
+        ("a.txt", "9:02:11 From Ann Lee to Everyone:\n\tHi\n9:02:15 From Bo to Everyone:\n\tYo", "Ann Lee=Hi|Bo=Yo"),
+        ("a.csv", "話者,発言\n田中,はい\n〃,ええ\n話者,発言", "田中=はい|田中=ええ"),
+    ],
+)
+def test_each_speaker_gets_their_own_words(tmp_path, name, content, expected):
+    (tmp_path / name).write_text(content, "utf-8")
+    assert "|".join(f"{u.speaker}={u.text}" for u in read_transcript(tmp_path / name).utterances) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "starts"),
+    [
+        ("zoom.txt", "[Ann Lee] 23:59:50\nHi.\n\n[田中] 00:00:05\nはい", [0, 15]),
+        ("zoom.txt", "[Ann Lee] 10:02:15\nHi.", [0]),
+        ("part.txt", "[1:05:00] A: Hi.", [3900]),
+        ("excel.csv", "speaker,time,text\nA,23:50,Hi\nB,24:10:00,Yo\nA,1:02:00,So", [1430, 1450, 3720]),
+        ("units.csv", "話者,時間,発言\nA,1分5秒,はい", [65]),
+    ],
+)
+def test_times_count_from_the_meetings_start(tmp_path, name, content, starts):
+    (tmp_path / name).write_text(content, "utf-8")
+    assert [u.start for u in read_transcript(tmp_path / name).utterances] == starts
+
+
+@pytest.mark.parametrize("suffix", ["csv", "vtt", "srt", "json"])
+def test_an_export_is_read_back(tmp_path, suffix):
+    said = [
+        *TALK[::2],
+        ("the teacher's aide", "First: cost"),
+        ("Group 1", "10 came"),
+        ("田中", "「はい」"),
+        ("B", "-1"),
+    ]
+    spoken = [Utterance(speaker=who, text=text, start=n, end=n + 0.5) for n, (who, text) in enumerate(said)]
+    (path := tmp_path / f"a.{suffix}").write_bytes(export(numbered(Meeting(utterances=spoken)), suffix))
+    assert [u.but(id="") for u in read_transcript(path).utterances] == spoken
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "run"),
+    [("a.txt", "A: x\ny{}z", " "), ("a.vtt", cues("x{}"), "<v."), ("a.csv", "speaker,text,start\nA,x,{}-", "1")],
+)
+def test_a_long_run_of_one_mark_does_not_hang(tmp_path, name, content, run):
+    """A pattern that went back over these would take minutes."""
+    (tmp_path / name).write_text(content.format(run * 130_000))
+    with suppress(GironError):
+        read_transcript(tmp_path / name)
+
+
 def test_shift_jis_is_named_and_never_guessed(tmp_path):
     (tmp_path / "a.txt").write_bytes(FORMS["typed.txt"].encode("cp932"))
     with pytest.raises(GironError, match="cp932 for Shift-JIS"):
@@ -90,6 +188,15 @@ def test_training_data_may_be_utf_16(tmp_path):
         ("a.vtt", "WEBVTT\n\n00:02.000 --> 00:01.000\nHello", "ends before it starts"),
         ("a.csv", "who,text\nA,Hello", "no column for speaker"),
         ("a.csv", "dialogue,speaker,text\n1,A,Hello\n2,A,Bye", "2 dialogues"),
+        ("a.txt", "1.0\t2.0\tA\tHello\n2.0\t3.0\tB\tBye", "add a first row"),
+        ("a.csv", "speaker,text,text\nA,Hello,Bye", "two columns headed text"),
+        ("a.csv", "speaker,text\nA,I think\nso\nB,No", "line 3.*fewer cells"),
+        ("a.tsv", 'speaker\ttext\nA\t"Yes" she said', "line 2.*quotation mark"),
+        ("a.csv", "speaker,text\nA,#NAME?", "line 2.*spreadsheet turned"),
+        ("a.csv", "speaker,text\n,Hello", "line 2.*no speaker"),
+        ("a.csv", "speaker,text,start\nA,Hello,00:00:01:12", "00:00:01:12 is not a time"),
+        ("a.csv", "speaker,text,start\nA,Hello,59:58.0\nB,Bye,00:02.5", "line 3.*lost its hour"),
+        ("a.tsv", "start\tend\tspeaker\ttext\n0\t2000\tA\tHello", "milliseconds"),
         pytest.param("a.txt", "A: Hi\n" * 600_000, "limit of 100,000", id="long"),
         ("a.docx", "PK", "save it as plain text"),
     ],
