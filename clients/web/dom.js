@@ -27,14 +27,50 @@ export function fill(node, ...children) {
   node.replaceChildren(...present(children));
 }
 
-/** As `fill`, but only if something changed, and the focus stays. Listeners may rest on `data-` attributes alone. */
+/** As `fill`, but what is there already stays, and with it the focus, a click under way and an alert once read out. */
 export function redraw(/** @type {HTMLElement} */ node, ...children) {
   const fresh = h("div", {}, ...children);
   if (fresh.innerHTML === node.innerHTML) return;
   const stops = () => [...node.querySelectorAll("button, a, summary, select, input")];
   const focused = stops().indexOf(/** @type {Element} */ (document.activeElement));
-  node.replaceChildren(...fresh.childNodes);
-  /** @type {HTMLElement | undefined} */ (stops()[focused])?.focus({ preventScroll: true });
+  patch(node, fresh);
+  if (!node.contains(document.activeElement))
+    /** @type {HTMLElement | undefined} */ (stops()[focused])?.focus({ preventScroll: true });
+}
+
+/** A node may stand in for another of the same tag with the same `data-` attributes or, without any, first class. */
+const kindOf = (/** @type {Node} */ node) =>
+  node instanceof HTMLElement ? `${node.tagName} ${Object.entries(node.dataset).join() || node.classList[0]}` : "";
+
+/** Of the listeners, only `onclick` is carried over. */
+function patch(/** @type {Node} */ node, /** @type {Node} */ fresh) {
+  /** @type {Map<string, ChildNode[]>} */
+  const spare = new Map();
+  for (const child of node.childNodes) {
+    const kind = kindOf(child);
+    if (!spare.get(kind)?.push(child)) spare.set(kind, [child]);
+  }
+  const children = [...fresh.childNodes].map((wanted) => {
+    const kept = spare.get(kindOf(wanted))?.shift();
+    if (kept instanceof HTMLElement && wanted instanceof HTMLElement) {
+      for (const name of kept.getAttributeNames()) if (!wanted.hasAttribute(name)) kept.removeAttribute(name);
+      for (const { name, value } of wanted.attributes) {
+        if (kept.getAttribute(name) === value) continue;
+        if (name === "style")
+          kept.style.cssText = value; // The page's policy forbids setting the attribute.
+        else kept.setAttribute(name, value);
+      }
+      kept.onclick = wanted.onclick;
+      patch(kept, wanted);
+    } else if (kept && kept.nodeValue !== wanted.nodeValue) kept.nodeValue = wanted.nodeValue;
+    return kept ?? wanted;
+  });
+  for (const child of [...spare.values()].flat()) child.remove();
+  let next = node.firstChild;
+  for (const child of children) {
+    if (child === next) next = child.nextSibling;
+    else node.insertBefore(child, next);
+  }
 }
 
 export function complain(/** @type {string} */ message) {
@@ -125,8 +161,8 @@ export function clock(/** @type {number | null | undefined} */ seconds) {
 
 export const percent = (/** @type {number | null} */ share) => (share == null ? "–" : `${Math.round(100 * share)}%`);
 
-export const date = (/** @type {string} */ iso) =>
-  new Date(iso).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+export const date = (/** @type {string | number} */ moment) =>
+  new Date(moment).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
 
 /** Calls now and then again and again, never two at once, until the view is left. */
 export async function poll(/** @type {AbortSignal} */ signal, seconds, action) {

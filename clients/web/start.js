@@ -6,6 +6,8 @@ import { microphoneChoice, recordingNotice } from "./audio/setup.js";
 import { button, card, dialog, field, filePicker, guarded, h, once, select } from "./dom.js";
 import { text } from "./words/index.js";
 
+const MOST_SPEAKERS = 16;
+
 /** What a single meeting and a class are both asked. */
 export function talkFields() {
   const theme = h("input", { maxLength: 300 });
@@ -17,6 +19,7 @@ export function talkFields() {
   ]);
   return {
     nodes: [field(text.theme, theme), h("div", "pair", field(text.minutes, minutes), field(text.language, language))],
+    minutes,
     values: () => ({ theme: theme.value, minutes: minutes.valueAsNumber || null, language: language.value || null }),
   };
 }
@@ -24,9 +27,16 @@ export function talkFields() {
 export async function startView(_, /** @type {AbortSignal} */ signal) {
   const [talk, microphone, notice] = [talkFields(), microphoneChoice(signal), await recordingNotice(true)];
   const [names, terms] = [h("input", { maxLength: 1000 }), h("input", { maxLength: 400 })];
-  const speakers = h("input", { type: "number", min: 1, max: 16 });
+  const speakers = h("input", { type: "number", min: 1, max: MOST_SPEAKERS });
   const progress = h("progress", { hidden: true, "aria-label": text.uploading });
   const begin = h("button", "primary large", text.startRecording);
+
+  /** These lie outside the form, and hold for files too. */
+  function isValid() {
+    const count = names.value.split(/[,;|、，；]/).filter((name) => name.trim()).length;
+    names.setCustomValidity(count > MOST_SPEAKERS ? text.tooManyNames.replace("{n}", String(MOST_SPEAKERS)) : "");
+    return [talk.minutes, names, speakers].every((input) => input.reportValidity());
+  }
 
   async function create(name = "") {
     const people = { names: names.value, terms: terms.value, speakers: speakers.valueAsNumber || null };
@@ -34,6 +44,7 @@ export async function startView(_, /** @type {AbortSignal} */ signal) {
   }
 
   const onsubmit = once(async () => {
+    if (!isValid()) return;
     await microphone.open();
     const meeting = await create();
     await notice.log(meeting);
@@ -51,6 +62,7 @@ export async function startView(_, /** @type {AbortSignal} */ signal) {
   }
 
   async function take(/** @type {File[]} */ files) {
+    if (!isValid()) return;
     const together = async () => Object.assign(location, { hash: `meeting=${await send(files)}` });
     if (files.length < 2) return files.length && together();
     const apart = async () => {

@@ -21,6 +21,8 @@ export function meter(/** @type {() => Microphone | null | undefined} */ source,
 export function microphoneChoice(/** @type {AbortSignal} */ signal, /** @type {number | null} */ rate = null) {
   /** @type {Microphone | null} */
   let tried = null;
+  /** @type {Promise<Microphone> | null} */
+  let opening = null;
   const [device, other] = [select([["", text.defaultDevice]]), select([["", text.noCall]])];
   const { bar, warning } = meter(() => tried, signal);
 
@@ -37,15 +39,23 @@ export function microphoneChoice(/** @type {AbortSignal} */ signal, /** @type {n
     offer(other, [["", text.noCall], [SHARED, text.sharedSound], ...found]);
   }
 
+  /** However often it is asked meanwhile, there is one microphone, so that none is left on. */
   async function open() {
-    tried ??= await Microphone.open({ id: device.value, call: other.value, rate });
+    opening ??= Microphone.open({ id: device.value, call: other.value, rate });
+    const own = opening;
+    const microphone = await own.catch((error) => {
+      if (own === opening) opening = null;
+      throw error;
+    });
     await list();
-    return tried;
+    if (own !== opening) throw new Error(""); // It was closed meanwhile, which needs no message.
+    tried = microphone;
+    return microphone;
   }
 
   function close() {
-    tried?.close();
-    tried = null;
+    opening?.then((microphone) => microphone.close()).catch(() => {});
+    opening = tried = null;
   }
 
   device.onchange = other.onchange = guarded(() => {
@@ -74,7 +84,7 @@ export function microphoneChoice(/** @type {AbortSignal} */ signal, /** @type {n
     /** Hands the open microphone over. */
     async take() {
       const microphone = await open();
-      tried = null;
+      opening = tried = null;
       return microphone;
     },
   };

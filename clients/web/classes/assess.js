@@ -2,21 +2,22 @@
 
 import { call, download, get, post } from "../api.js";
 import { play } from "../audio/player.js";
-import { button, card, clock, date, dialog, field, fill, guarded, h, select, table } from "../dom.js";
+import { button, card, clock, date, dialog, field, fill, h, redraw, select, table } from "../dom.js";
 import { figureCells, figureHeadings } from "../meeting/parts.js";
 import { confirmDeletion, titleOf } from "../past.js";
 import { locale, text } from "../words/index.js";
 import { noteRow } from "./notes.js";
 import { rubricEditor } from "./rubric.js";
+import { allSaved, saveSoon } from "./saving.js";
 
 const MOST_BUTTONS = 10; // A longer scale gets a box for a number.
 
-function saidRow(/** @type {string} */ meeting, /** @type {Utterance} */ { start, end, text: said }) {
+function saidRow(/** @type {Group} */ { meeting, summary }, /** @type {Utterance} */ { start, end, text: said }) {
   return h(
     "li",
     {},
-    start === null
-      ? said
+    start === null || !summary?.sample_rate
+      ? [start !== null && h("time", {}, `${clock(start)} `), said]
       : button([h("time", {}, `▶ ${clock(start)}`), " ", said], () => play(meeting, start, end), "quote"),
   );
 }
@@ -45,7 +46,7 @@ async function voices(/** @type {Group} */ group, /** @type {() => any} */ then)
       h(
         "ul",
         "quotes",
-        samples.slice(0, 2).map((said) => saidRow(group.meeting, said)),
+        samples.slice(0, 2).map((said) => saidRow(group, said)),
       ),
       h(
         "div",
@@ -63,20 +64,24 @@ async function voices(/** @type {Group} */ group, /** @type {() => any} */ then)
 
 function markForm(/** @type {Lesson} */ lesson, /** @type {Person} */ person, /** @type {() => void} */ saved) {
   const state = h("span", { className: "note", role: "status" });
-  let queue = Promise.resolve();
-  const save = (change) => {
+  const failed = new Set();
+  const save = (/** @type {string} */ what, change) => {
     fill(state, "…");
-    const send = async () => {
-      await call("PATCH", `classes/${lesson.id}/people/${person.id}`, change);
+    saveSoon(`${person.id} ${what}`, async () => {
+      failed.add(what);
+      try {
+        await call("PATCH", `classes/${lesson.id}/people/${person.id}`, change);
+        failed.delete(what);
+      } finally {
+        fill(state, failed.size ? `✕ ${text.notSaved}` : `✓ ${text.saved}`);
+      }
       Object.assign(person, change, { marks: { ...person.marks, ...change.marks } });
-      fill(state, `✓ ${text.saved}`);
       saved();
-    };
-    queue = queue.then(guarded(send));
+    });
   };
 
   function scale({ id, name, most }) {
-    const mark = (value) => save({ marks: { [id]: value } });
+    const mark = (value) => save(`mark ${id}`, { marks: { [id]: value } });
     if (most > MOST_BUTTONS) {
       const box = h("input", { type: "number", min: 0, max: most, value: person.marks[id] ?? "" });
       box.onchange = () => box.reportValidity() && mark(box.value ? box.valueAsNumber : null);
@@ -101,9 +106,10 @@ function markForm(/** @type {Lesson} */ lesson, /** @type {Person} */ person, /*
     rows: 3,
     maxLength: 5000,
     value: person.comment,
-    onchange: () => save({ comment: comment.value }),
+    oninput: () => save("comment", { comment: comment.value }),
   });
-  const sheet = () => queue.then(() => download(`classes/${lesson.id}/sheets?language=${locale}&person=${person.id}`));
+  const sheet = () =>
+    allSaved().then(() => download(`classes/${lesson.id}/sheets?language=${locale}&person=${person.id}`));
   return card(
     text.marks,
     h(
@@ -135,7 +141,7 @@ export async function assessView(/** @type {string} */ id) {
         button(label, () => show(person.id), "quiet", { "aria-current": person.id === chosen }),
       );
     };
-    fill(
+    redraw(
       list,
       lesson.groups.map(({ name, people }) => h("div", {}, h("h2", {}, name), h("ul", {}, people.map(entry)))),
     );
@@ -143,6 +149,7 @@ export async function assessView(/** @type {string} */ id) {
 
   async function show(key = chosen, focus = true) {
     chosen = key;
+    await allSaved();
     const [{ said, history }, fresh] = await Promise.all([get(`classes/${id}/people/${key}`), get(`classes/${id}`)]);
     lesson = fresh;
     const everyone = lesson.groups.flatMap((group) => group.people.map((person) => ({ group, person })));
@@ -155,7 +162,7 @@ export async function assessView(/** @type {string} */ id) {
       h(
         "ul",
         "quotes",
-        said[kind].map((one) => saidRow(group.meeting, one)),
+        said[kind].map((one) => saidRow(group, one)),
       ),
     ];
     const notes = lesson.notes.filter((note) => note.meeting === group.meeting && (note.person ?? key) === key);
@@ -210,7 +217,7 @@ export async function assessView(/** @type {string} */ id) {
     confirmDeletion(titleOf(lesson), text.deleteClass, `classes/${id}`, () =>
       Object.assign(location, { hash: "classes" }),
     );
-  const exported = (kind) => () => download(`classes/${id}/${kind}?language=${locale}`);
+  const exported = (kind) => () => allSaved().then(() => download(`classes/${id}/${kind}?language=${locale}`));
   const actions = [
     button(text.marksCsv, exported("marks"), "primary"),
     button(text.allSheets, exported("sheets")),
@@ -221,7 +228,7 @@ export async function assessView(/** @type {string} */ id) {
   return h(
     "div",
     "wide stack",
-    h("div", "top", h("div", "titles", h("h1", {}, `${text.assess}: ${titleOf(lesson)}`)), h("div", "row", actions)),
+    h("div", "top", h("div", "titles", h("h1", {}, `${text.marks}: ${titleOf(lesson)}`)), h("div", "row", actions)),
     h("div", "assess", list, page),
   );
 }

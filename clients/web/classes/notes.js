@@ -2,8 +2,9 @@
 
 import { call } from "../api.js";
 import { play } from "../audio/player.js";
-import { button, clock, guarded, h } from "../dom.js";
+import { button, clock, h } from "../dom.js";
 import { text } from "../words/index.js";
+import { allSaved, saveSoon } from "./saving.js";
 
 const BEFORE = 15; // seconds. A note is made just after what it is about.
 
@@ -12,8 +13,12 @@ export function noteRow(/** @type {Lesson} */ lesson, /** @type {Note} */ note) 
   const about = [group?.name, group?.people.find(({ id }) => id === note.person)?.name].filter(Boolean).join(" · ");
   const path = `classes/${lesson.id}/notes/${note.id}`;
   const input = h("input", { value: note.text, maxLength: 2000, "aria-label": `${text.notes}: ${about}` });
-  input.onchange = guarded(() => call("PUT", path, { text: Object.assign(note, { text: input.value }).text }));
+  input.oninput = () => {
+    note.text = input.value;
+    saveSoon(path, () => call("PUT", path, { text: note.text }));
+  };
   const remove = async () => {
+    await allSaved();
     await call("DELETE", path);
     lesson.notes = lesson.notes.filter(({ id }) => id !== note.id);
     row.remove();

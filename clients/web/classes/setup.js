@@ -13,13 +13,18 @@ function rosterFields() {
   /** @type {Blob | null} */
   let file = null;
   let timer = 0;
+  let reading = Promise.resolve();
   const pasted = h("textarea", { rows: 5, placeholder: text.rosterExample });
   const [count, preview] = [
     h("input", { type: "number", min: 1, max: 100 }),
     h("div", { id: "groups", className: "grid" }),
   ];
 
+  /** @type {Map<object, HTMLElement>} by person */
+  const places = new Map();
+
   function draw() {
+    places.clear();
     const member = (group, person) => {
       const options = groups.map(({ name }, index) => /** @type {[string, string]} */ ([String(index), name]));
       const place = select([...options, ["", text.absent]], String(groups.indexOf(group)), {
@@ -28,8 +33,11 @@ function rosterFields() {
       place.onchange = () => {
         group.people.splice(group.people.indexOf(person), 1);
         groups[place.value]?.people.push(person);
+        const index = [...preview.querySelectorAll("select")].indexOf(place);
         draw();
+        (places.get(person) ?? preview.querySelectorAll("select")[index] ?? count).focus();
       };
+      places.set(person, place);
       return h("li", {}, h("span", {}, person.name), place);
     };
     fill(
@@ -49,9 +57,15 @@ function rosterFields() {
     );
   }
 
-  async function read() {
+  /** One after another, so that the last answer is to the last change. */
+  function read() {
     clearTimeout(timer);
     timer = 0;
+    reading = reading.then(ask, ask);
+    return reading;
+  }
+
+  async function ask() {
     groups = [];
     draw();
     if (!file && !pasted.value.trim()) return;
@@ -79,7 +93,7 @@ function rosterFields() {
   return {
     nodes: [field(text.pasteRoster, pasted), picker, field(text.groupCount, count, text.groupCountHint), preview],
     async groups() {
-      if (timer) await read();
+      await (timer ? read() : reading);
       if (!groups.length) throw new Error(text.needsRoster);
       return groups.filter(({ people }) => people.length);
     },

@@ -8,6 +8,7 @@ import { titleOf } from "../past.js";
 import { text } from "../words/index.js";
 import { memosDialog, microphoneDialog, phonesDialog } from "./joining.js";
 import { noteRow } from "./notes.js";
+import { allSaved } from "./saving.js";
 
 const QUIET = 8; // seconds without sound, after which the alarm shows
 const CUE_SHOWN = 120;
@@ -72,6 +73,7 @@ function groupCard(
 }
 
 export async function classView(/** @type {string} */ id, /** @type {AbortSignal} */ signal) {
+  await allSaved();
   /** @type {Lesson} */
   let lesson = await get(`classes/${id}`);
   const [groups, controls, countdown] = [
@@ -85,6 +87,13 @@ export async function classView(/** @type {string} */ id, /** @type {AbortSignal
   ];
   notes.append(...lesson.notes.map((note) => noteRow(lesson, note)).reverse());
   let lost = false;
+  let pointing = ":focus"; // or ":hover", whichever moved last
+  groups.addEventListener("focusin", () => {
+    pointing = ":focus";
+  });
+  groups.addEventListener("pointermove", () => {
+    pointing = ":hover";
+  });
 
   async function load() {
     try {
@@ -102,7 +111,7 @@ export async function classView(/** @type {string} */ id, /** @type {AbortSignal
     redraw(
       controls,
       !over && (started ? command("endClass", "danger") : command("startClass", "primary")),
-      h("a", { className: `button ${over && "primary"}`, href: `#assess=${id}` }, text.assess),
+      h("a", { className: over ? "button primary" : "button", href: `#assess=${id}` }, text.assess),
     );
     redraw(advice, lesson.introductions && !over && elapsed < 90 && h("p", "notice", text.introductionsAdvice));
     redraw(
@@ -137,7 +146,7 @@ export async function classView(/** @type {string} */ id, /** @type {AbortSignal
     )
       return;
     const pointed = /** @type {HTMLElement | null} */ (
-      groups.querySelector("[data-note]:hover") ?? groups.querySelector("[data-note]:focus")
+      groups.querySelector(`[data-note]${pointing}`) ?? groups.querySelector("[data-note]:focus")
     );
     if (key.toLowerCase() === "n" && pointed) addNote(pointed.dataset.note, pointed.dataset.person);
     else if (/^[1-9]$/.test(key) && lesson.groups[Number(key) - 1])

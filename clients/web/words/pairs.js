@@ -9,6 +9,7 @@ export const PAIRS = {
   comma: [", ", "、"],
   save: ["Save", "保存"],
   saved: ["Saved", "保存しました"],
+  notSaved: ["Not saved: enter it again", "保存できませんでした。もう一度入力してください"],
   cancel: ["Cancel", "キャンセル"],
   close: ["Close", "閉じる"],
   dismiss: ["Dismiss", "閉じる"],
@@ -31,12 +32,12 @@ export const PAIRS = {
   ],
   status_401: [
     "This link or token is not valid. Ask for a new one.",
-    "このリンクまたはトークンは無効です。新しいものを受け取ってください。",
+    "このリンクまたはトークンは無効です。新しいものを発行してもらってください。",
   ],
   status_403: ["That is not allowed.", "この操作は許可されていません。"],
   status_404: ["It is not there; it may have been deleted.", "見つかりません。削除された可能性があります。"],
   status_413: ["That is too large.", "サイズが大きすぎます。"],
-  status_422: ["That could not be used.", "入力やファイルを使えませんでした。"],
+  status_422: ["That could not be used.", "入力内容またはファイルに問題があります。"],
   status_500: ["The server failed.", "サーバーでエラーが起きました。"],
   status_503: ["The server can't take that now.", "サーバーは今、受け付けられません。"],
 
@@ -47,6 +48,7 @@ export const PAIRS = {
   detect: ["Detect", "自動判定"],
   names: ["Names", "参加者の名前"],
   namesHint: ["(optional, with commas)", "（任意、読点で区切る）"],
+  tooManyNames: ["Give {n} names at most.", "名前は{n}人まで入力できます。"],
   people: ["Number of speakers", "人数"],
   terms: ["Special terms", "専門用語"],
   recordNow: ["Record now", "録音する"],
@@ -63,7 +65,7 @@ export const PAIRS = {
   uploading: ["Uploading", "アップロード中"],
   encoding: ["How was this file saved?", "文字コード"],
   encodingHint: ["It is not Unicode. Western Windows programs use Windows-1252.", "Unicode のファイルではありません。"],
-  severalFiles: ["What are these files?", "これらのファイルは？"],
+  severalFiles: ["What are these files?", "ファイルの扱いを選んでください"],
   asTracks: ["One discussion, with a track for each person", "1つの討論の、参加者ごとの音声"],
   asMeetings: ["A discussion each", "それぞれ別の討論"],
   noticeTitle: ["Recording notice", "録音のお知らせ"],
@@ -114,14 +116,15 @@ export const PAIRS = {
   ],
   keptHere: [
     "The server can't be reached. Recording goes on here, and will be sent when it can: keep this page open.",
-    "サーバーに届きません。録音はこの端末で続いており、つながり次第送信します。このページを閉じないでください。",
+    "サーバーに接続できません。録音はこの端末で続いており、つながり次第送信します。このページを閉じないでください。",
   ],
   unsentTitle: ["Some audio was not sent", "送信できなかった音声があります"],
   unsent: [
-    "The discussion was closed before all its audio had arrived. Save the rest, and upload it as a file.",
-    "音声がすべて届く前に討論が終了しました。残りを保存し、ファイルとしてアップロードしてください。",
+    "The discussion ended, or went on elsewhere, before all its audio had arrived. Save the rest, and upload it as a file.",
+    "音声がすべて届く前に、討論が終了したか、ほかの端末に引き継がれました。残りを保存し、ファイルとしてアップロードしてください。",
   ],
   saveAudio: ["Save the audio", "音声を保存"],
+  discardAudio: ["Remove it from this device", "この端末から削除"],
   noAudio: ["No recording is kept of this discussion.", "この討論の録音は保存されていません。"],
 
   // A meeting
@@ -151,7 +154,7 @@ export const PAIRS = {
   currentTopic: ["Current topic", "いまの話題"],
   reasons: ["Why this score", "得点の理由"],
   openQuestions: ["Open questions", "答えの出ていない質問"],
-  figures: ["Figures", "数値"],
+  figures: ["Figures", "集計"],
   confidence: ["Confidence in the level:", "判定の確からしさ："],
   soFar: ["so far", "暫定"],
   noScoreYet: ["no score yet", "まだ採点できません"],
@@ -185,14 +188,14 @@ export const PAIRS = {
   samePerson: ["Is the same person as", "同じ人としてまとめる"],
   nobodyElse: ["Nobody else", "まとめない"],
   mergedInto: ["merged into {name}", "{name} に統合"],
-  leaveOut: ["Leave out of the figures (the teacher, for example)", "数値に含めない（教員など）"],
-  leftOut: ["left out of the figures", "数値に含めない"],
+  leaveOut: ["Leave out of the figures (the teacher, for example)", "集計に含めない（教員など）"],
+  leftOut: ["left out of the figures", "集計の対象外"],
   split: ["Split into two speakers", "2人の話者に分ける"],
   splitHint: ["Tick the utterances that are someone else's.", "別の人の発言にチェックを入れてください。"],
 
   // Exports and links
   export: ["Export", "書き出す"],
-  pseudonyms: ["Replace names with pseudonyms", "名前を仮名に置き換える"],
+  pseudonyms: ["Replace names with pseudonyms", "実名を仮の名前に置き換える"],
   format_html: ["Report to print (HTML)", "印刷用レポート（HTML）"],
   format_md: ["Minutes (Markdown)", "議事録（Markdown）"],
   format_csv: ["Table for Excel (CSV)", "Excel 用の表（CSV）"],
@@ -289,15 +292,15 @@ export const PAIRS = {
   ],
   network_unreached: [
     "No phone has reached this computer yet. If a code won't open, check that both are on the same Wi-Fi and that the firewall allows Giron. Campus networks often keep devices apart: then use a phone's hotspot, microphones on this computer, or voice memos.",
-    "まだどのスマホからも届いていません。コードを開けない場合は、同じ Wi-Fi か、ファイアウォールが Giron を許可しているかを確認してください。学内ネットワークは端末間の通信を禁止していることがあります。その場合はテザリング、このパソコンのマイク、ボイスメモを使ってください。",
+    "まだスマホからの接続がありません。コードを開けない場合は、同じ Wi-Fi か、ファイアウォールが Giron を許可しているかを確認してください。学内ネットワークは端末間の通信を禁止していることがあります。その場合はテザリング、このパソコンのマイク、ボイスメモを使ってください。",
   ],
   network_untrusted: [
     "Phones reach this computer, but none has come by HTTPS. Finish the certificate's steps, then open the group's code.",
-    "スマホから届いていますが、HTTPS での接続はまだありません。証明書の手順を終えてから、班のコードを開いてください。",
+    "スマホからの通信は届いていますが、HTTPS での接続はまだありません。証明書の手順を終えてから、班のコードを開いてください。",
   ],
   network_no_socket: [
     "Phones reach this computer by HTTPS, but none has a live connection. An iPhone needs the certificate fully trusted, not just its warning passed.",
-    "HTTPS で届いていますが、ライブ接続はまだありません。iPhone では警告を無視するだけでなく、証明書を全面的に信頼する必要があります。",
+    "HTTPS では接続できていますが、ライブ接続はまだありません。iPhone では警告を無視するだけでなく、証明書を全面的に信頼する必要があります。",
   ],
   network_ok: ["✓ Phones can join.", "✓ スマホから参加できます。"],
   useMicrophone: ["Use a microphone here", "このパソコンのマイクを使う"],
@@ -336,10 +339,10 @@ export const PAIRS = {
 
   // The certificate
   trustTitle: ["Let this phone record", "このスマホで録音できるようにする"],
-  trustReached: ["This phone reaches the teacher's computer.", "このスマホから先生のパソコンに届いています。"],
+  trustReached: ["This phone reaches the teacher's computer.", "このスマホは先生のパソコンにつながっています。"],
   trustWhy: [
     "The microphone needs a secure connection, so the phone must trust that computer's certificate. It holds for local addresses only, and you can remove it afterwards.",
-    "マイクには安全な接続が必要なため、先生のパソコンの証明書を信頼します。この証明書は構内のアドレスにだけ有効で、あとで削除できます。",
+    "マイクには安全な接続が必要なため、先生のパソコンの証明書を信頼します。この証明書はローカルネットワーク内でのみ有効で、あとで削除できます。",
   ],
   trustDownload: ["Download the certificate", "証明書をダウンロード"],
   trustCompare: [
