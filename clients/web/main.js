@@ -3,6 +3,7 @@
 import { get, Refusal, setToken } from "./api.js";
 import { stopPlaying } from "./audio/player.js";
 import { changes, recorders } from "./audio/recorder.js";
+import { rescue } from "./audio/rescue.js";
 import { assessView } from "./classes/assess.js";
 import { classesView } from "./classes/setup.js";
 import { classView } from "./classes/watch.js";
@@ -43,6 +44,7 @@ async function route() {
   complain("");
   let [owner, view] = [false, /** @type {Node | null} */ (null)];
   try {
+    await rescue();
     owner = await get("network").then(Boolean, (error) =>
       error.status === 403 && name === "meeting" ? false : Promise.reject(error),
     );
@@ -59,12 +61,13 @@ async function route() {
   const place = (key) => h("a", { href: `#${key}`, "aria-current": key === current && "page" }, text[`nav_${key}`]);
   fill(nav, owner && ["start", "past", "classes"].map(place));
   fill(main, view);
-  main.focus({ preventScroll: true });
+  main.scrollTop = 0;
+  /** @type {HTMLElement} */ (main.querySelector("[autofocus]") ?? main).focus({ preventScroll: true });
   showRecording();
 }
 
 function signIn(message) {
-  const input = h("input", { type: "password", autocomplete: "off", required: true });
+  const input = h("input", { type: "password", autocomplete: "off", autofocus: true, required: true });
   const onsubmit = (event) => {
     event.preventDefault();
     setToken(input.value.trim());

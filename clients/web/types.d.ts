@@ -95,6 +95,16 @@ type Lesson = {
   now: number;
 };
 
+type BacklogLabel = {
+  id: string;
+  meeting: string;
+  rate: number;
+  seq: number; // of the last event that the recorder got
+  offset: number | null; // the meeting's samples before this recorder's first
+  sent: number | null; // how far into the meeting it has sent
+  made: number;
+};
+
 // On the audio thread
 declare const sampleRate: number;
 declare class AudioWorkletProcessor {

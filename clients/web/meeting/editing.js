@@ -82,6 +82,7 @@ export function editSegment(/** @type {Meeting} */ meeting, /** @type {string} *
 export function editSpeaker(/** @type {Meeting} */ meeting, /** @type {string} */ id) {
   const old = meeting.speakers.get(id) ?? { name: null, merged_into: null, excluded: false };
   const name = nameInput(meeting, old.name ?? "");
+  name.input.placeholder = id;
   const merged = select([["", text.nobodyElse], ...people(meeting, id)], old.merged_into ?? "");
   const excluded = h("input", { type: "checkbox", checked: old.excluded });
   const split = () => {
@@ -112,7 +113,9 @@ function splitSpeaker(/** @type {Meeting} */ meeting, /** @type {string} */ id) 
       "li",
       {},
       check(said, boxes[index]),
-      start !== null && button("▶", () => play(meeting.id, start, end), "quiet", { "aria-label": text.play }),
+      start !== null &&
+        meeting.summary.sample_rate &&
+        button("▶", () => play(meeting.id, start, end), "quiet", { "aria-label": text.play }),
     ),
   );
   dialog(

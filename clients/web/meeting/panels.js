@@ -7,6 +7,7 @@ import { cueText, figureCells, figureHeadings, shareRow, sign, speakerTag, verdi
 /** @typedef {import("./state.js").MeetingState} Meeting */
 
 const MOST_CLAIMS = 5;
+const CUE_SHOWN = 45; // seconds
 
 const action = (name, value, className, ...children) =>
   h("button", { type: "button", className, [`data-${name}`]: value }, ...children);
@@ -49,7 +50,7 @@ export function shares(/** @type {Meeting} */ meeting) {
   return h("ul", "bars shares", rows);
 }
 
-export function cueLine(/** @type {Meeting} */ meeting, /** @type {Cue} */ cue) {
+function cueLine(/** @type {Meeting} */ meeting, /** @type {Cue} */ cue) {
   const asked = cue.kind === "hanging" && meeting.utterances.get(cue.utterances[0]);
   return action(
     "show",
@@ -58,6 +59,11 @@ export function cueLine(/** @type {Meeting} */ meeting, /** @type {Cue} */ cue) 
     cueText(cue, meeting.name(cue.speaker ?? "")),
     asked && h("q", {}, asked.text),
   );
+}
+
+export function recentCue(/** @type {Meeting} */ meeting) {
+  const [cue, { status, seconds }] = [meeting.cues.at(-1), meeting.summary];
+  return cue && status === "open" && seconds - cue.time < CUE_SHOWN && cueLine(meeting, cue);
 }
 
 /** A bar for each topic: as wide as it is long, and as high as its score. */

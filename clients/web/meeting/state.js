@@ -2,9 +2,10 @@
 
 import { get, Line, post } from "../api.js";
 import { complain } from "../dom.js";
-import { text } from "../words/index.js";
 
 const SUMMARY_EVERY = 1000; // milliseconds, at most
+
+const isPassing = (error) => !error.status || error.status >= 500;
 
 export class MeetingState {
   /** @type {Map<string, Utterance>} */
@@ -44,6 +45,15 @@ export class MeetingState {
 
   get seq() {
     return this.#seq;
+  }
+
+  get isRunning() {
+    return this.summary.status === "open" || this.summary.status === "waiting";
+  }
+
+  /** As it is for a link in an exam, to which the server sends no results. */
+  get isWithheld() {
+    return this.summary.exam && this.summary.scope !== "own";
   }
 
   get ordered() {
@@ -97,6 +107,17 @@ export class MeetingState {
     this.onchange();
   }
 
+  async #reload() {
+    try {
+      await this.load();
+    } catch (error) {
+      if (this.signal.aborted) return;
+      if (!isPassing(error)) return complain(/** @type {Error} */ (error).message);
+      this.#connect(false);
+      setTimeout(() => this.#reload(), SUMMARY_EVERY);
+    }
+  }
+
   #connect(connected) {
     this.connected = connected;
     this.#refresh();
@@ -119,8 +140,9 @@ export class MeetingState {
       this.touched.add(utterance.id);
       this.words = this.words.filter((word) => word.end > utterance.end);
     } else if (type === "speaker") {
-      // The records that were loaded have their merges made, so undoing one takes loading them again.
-      if (this.speakers.get(speaker.id)?.merged_into && !speaker.merged_into) return this.load();
+      // The records that were loaded have their merges made, so changing one takes loading them again.
+      const merged = this.speakers.get(speaker.id)?.merged_into;
+      if (merged && merged !== speaker.merged_into) return this.#reload();
       this.speakers.set(speaker.id, speaker);
       this.touched = new Set(this.utterances.keys());
     }
@@ -134,9 +156,10 @@ export class MeetingState {
     this.#timer = setTimeout(async () => {
       this.#stale = false;
       const began = performance.now();
-      await this.#summarise().catch(
-        (error) => error.status && complain(error.status === 401 ? text.status_401 : error.message),
-      );
+      await this.#summarise().catch((error) => {
+        if (isPassing(error)) this.#stale = true;
+        else if (!this.signal.aborted) complain(error.message);
+      });
       this.onchange();
       await new Promise((resolve) => setTimeout(resolve, Math.max(SUMMARY_EVERY, 20 * (performance.now() - began))));
       this.#timer = 0;

@@ -1,6 +1,6 @@
 // The transcript. Rows lie in blocks that the browser lays out only near the screen, so its length costs little.
 
-import { clock, fill, h } from "../dom.js";
+import { clock, fill, h, redraw } from "../dom.js";
 import { text } from "../words/index.js";
 import { speakerTag, verdict } from "./parts.js";
 
@@ -13,6 +13,9 @@ export class Transcript {
   #headings = new Map();
   /** @type {WeakMap<HTMLElement, Segment>} */
   #shown = new WeakMap();
+  /** @type {WeakMap<Utterance, string>} what else went into each one's row */
+  #drawn = new WeakMap();
+  #audible = false;
   #blocks = h("div", { id: "utterances" });
   #final = h("span");
   #provisional = h("span", "provisional");
@@ -21,7 +24,7 @@ export class Transcript {
 
   constructor(/** @type {import("./state.js").MeetingState} */ meeting) {
     this.meeting = meeting;
-    this.following = meeting.summary.status === "open" || meeting.summary.status === "waiting";
+    this.following = meeting.isRunning;
     const onscroll = () => {
       const { scrollHeight, scrollTop, clientHeight } = this.node;
       this.following = scrollHeight - scrollTop - clientHeight < 150;
@@ -33,6 +36,8 @@ export class Transcript {
   draw() {
     const { meeting } = this;
     const grew = meeting.utterances.size > this.#rows.size;
+    const audible = Boolean(meeting.summary.sample_rate);
+    if (audible !== this.#audible) [this.#audible, meeting.touched] = [audible, new Set(meeting.utterances.keys())];
     for (const id of meeting.touched) this.#place(/** @type {Utterance} */ (meeting.utterances.get(id)));
     meeting.touched.clear();
     this.#head();
@@ -55,8 +60,11 @@ export class Transcript {
     this.#rows.get(ids[0])?.querySelector("button")?.focus({ preventScroll: true });
   }
 
-  #place(/** @type {Utterance} */ { id, start, speaker, text: said, role, corrected }) {
-    const { meeting } = this;
+  #place(/** @type {Utterance} */ utterance) {
+    const [{ meeting }, { id, start, speaker, text: said, role, corrected }] = [this, utterance];
+    const look = `${this.#audible} ${meeting.colour(speaker)} ${meeting.name(speaker)}`;
+    if (this.#drawn.get(utterance) === look) return;
+    this.#drawn.set(utterance, look);
     let row = this.#rows.get(id);
     if (!row) {
       if (this.#rows.size % BLOCK === 0) this.#blocks.append(h("div", "block"));
@@ -64,8 +72,7 @@ export class Transcript {
       this.#blocks.lastElementChild?.append(row);
       this.#rows.set(id, row);
     }
-    const focused = row.contains(document.activeElement);
-    const playable = start !== null && (meeting.summary.sample_rate || meeting.summary.status !== "ended");
+    const playable = start !== null && this.#audible;
     const edit = {
       type: "button",
       className: "edit",
@@ -73,7 +80,7 @@ export class Transcript {
       "aria-label": text.correct,
       title: text.correct,
     };
-    fill(
+    (row.firstChild ? redraw : fill)(
       row,
       h("time", {}, clock(start)),
       speakerTag(meeting.colour(speaker), meeting.name(speaker)),
@@ -81,7 +88,6 @@ export class Transcript {
       h("span", `role ${role}`, text[role], corrected.length > 0 && " ✓"),
       meeting.summary.scope === "own" && h("button", edit, "✎"),
     );
-    if (focused) /** @type {HTMLElement} */ (row.lastElementChild).focus();
   }
 
   #head() {
