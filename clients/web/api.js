@@ -11,8 +11,9 @@ const token = () => (sessionStorage.getItem("token") ?? "").replace(/[^ -~]/g, "
 
 export class Refusal extends Error {
   constructor(/** @type {number} */ status, /** @type {string} */ detail = "") {
-    const advice = text[`status_${status}`];
-    super(status === 401 || !status ? advice : [advice, inOwnWords(detail)].filter(Boolean).join(" "));
+    const [advice, cause] = [text[`status_${status}`], inOwnWords(detail)];
+    const parts = status === 401 || !status ? [advice] : cause === detail ? [advice, cause] : [cause];
+    super(parts.filter(Boolean).join(" "));
     this.status = status;
   }
 }

@@ -10,7 +10,18 @@ export const locale =
 export const text = await (await fetch(`wording/${locale}`)).json();
 for (const [key, [english, japanese]] of Object.entries(PAIRS)) text[key] = locale === "ja" ? japanese : english;
 
+/** A part in brackets may hold brackets itself. One at the end takes all that is left, but for the full stop. */
+function patternOf(/** @type {string} */ english) {
+  const escaped = english.replace(/[.*+?^$|()[\]\\]/g, "\\$&");
+  const source = escaped.replaceAll("({}", "((.*)").replaceAll("{}", "(.*?)");
+  return new RegExp(`^${source}${english.endsWith("{}") ? "\\.?$" : ""}`, "s");
+}
+
+/** @returns {string} what the server said, in the page's language if that is known */
 export function inOwnWords(/** @type {string} */ message) {
-  const known = locale === "ja" && REFUSALS.find(([pattern]) => pattern.test(message));
-  return known ? message.replace(...known) : message;
+  for (const [english, japanese] of locale === "ja" ? REFUSALS : []) {
+    const parts = message.match(patternOf(english));
+    if (parts) return japanese.replace(/\$(\d)/g, (_, n) => inOwnWords(parts[n])).replace("。）", "）");
+  }
+  return message;
 }
