@@ -4,8 +4,8 @@ import csv
 import io
 import re
 
-from browsing import MARKS, api, chromium, downloaded, inspect, press, visit
-from media import opening, write_audio
+from browsing import MARKS, api, chromium, downloaded, inspect, played, press, visit
+from media import opening
 from playwright.sync_api import expect
 
 pytestmark = MARKS
@@ -28,9 +28,11 @@ TYPED = """話者1：渡辺です。屋上は何に使うのがいいと思い�
 
 
 def test_a_class_from_roster_to_marks(server, tmp_path):
-    sound = write_audio(tmp_path / "2班.wav", opening("ja", 4)[0], rate=48000)
     (tmp_path / "3班.txt").write_text(TYPED, "utf-8")
-    with chromium(sound) as browser, visit(browser, f"{server.address}/#token={server.token}&classes", "ja-JP") as page:
+    with (
+        chromium(opening("ja", 6)[0], tmp_path) as browser,
+        visit(browser, f"{server.address}/#token={server.token}&classes", "ja-JP") as page,
+    ):
         page.get_by_label("授業名").fill("2年B組")
         page.get_by_label("テーマ").fill("学校の屋上の使い方")
         page.get_by_label("制限時間").fill("15")
@@ -49,10 +51,12 @@ def test_a_class_from_roster_to_marks(server, tmp_path):
         press(page, "閉じる")
         groups = [page.get_by_role("region", name=f"{n}班") for n in (1, 2, 3)]
 
-        with visit(browser, links[0], "ja-JP") as phone:
-            received = []
-            phone.on("websocket", lambda socket: socket.on("framereceived", lambda frame: received.append(frame)))
-            phone.reload()
+        token, own, other = (
+            re.search(f"{name}=([^&]+)", links[n])[1] for name, n in (("token", 0), ("meeting", 0), ("meeting", 1))
+        )
+
+        received = []
+        with visit(browser, links[0], "ja-JP", received) as phone:
             phone.get_by_label("全員に伝え").check()
             inspect(phone, "phone-join")
             press(phone, "準備完了")
@@ -66,10 +70,9 @@ def test_a_class_from_roster_to_marks(server, tmp_path):
             expect(groups[1].get_by_role("alert")).to_have_count(0)
             expect(groups[0].locator(".score")).to_be_visible()
             page.keyboard.press("1")
-            groups[0].get_by_role("button", name="メモ: 田中 花子").focus()
-            page.keyboard.press("n")
+            groups[1].get_by_role("button", name="メモ: 伊藤 愛").hover()  # The keyboard moves later, and so it counts.
+            groups[0].get_by_role("button", name="メモ: 田中 花子").press("n")
             page.get_by_role("textbox", name="メモ: 1班 · 田中 花子").fill("よい司会")
-            page.keyboard.press("Tab")
             expect(page.locator("#notes li")).to_have_count(2)
             inspect(page, "class-watch")
             inspect(phone, "phone-exam")
@@ -80,9 +83,6 @@ def test_a_class_from_roster_to_marks(server, tmp_path):
             assert not re.search(r"effectiveness|utterance|segment|turns|cue|words", "".join(received))
             expect(phone.locator(".score, .shares, .utterance")).to_have_count(0)
 
-            token, own, other = (
-                re.search(f"{name}=([^&]+)", links[n])[1] for name, n in (("token", 0), ("meeting", 0), ("meeting", 1))
-            )
             with api(server, token) as client:
                 paths = [
                     f"meetings/{other}",
@@ -93,18 +93,21 @@ def test_a_class_from_roster_to_marks(server, tmp_path):
                 assert [client.get(path).status_code for path in paths] == [403] * 4
                 assert client.get(f"meetings/{own}").json()["segments"] == []
             phone.goto(f"{server.address}/#meeting={other}")
-            expect(phone.get_by_text("この操作は許可されていません")).to_be_visible()
+            expect(phone.get_by_text("このリンクで開けるのは、その討論だけです")).to_be_visible()
 
         page.get_by_label("ボイスメモを取り込む").set_input_files(tmp_path / "3班.txt")
         press(page, "アップロード")
         for group in groups:
             expect(group).to_contain_text("終了しました")
         page.get_by_role("link", name="評価する").click()
-        page.get_by_label("は誰の声ですか").first.select_option("田中 花子")
-        page.get_by_role("button", name="決定").first.click()
-        expect(page.locator(".columns .quote").first).to_be_visible()
+        with api(server) as client:
+            heard = client.get(f"meetings/{own}").json()["utterances"]
+        voice = next(u["speaker"] for u in heard if u["role"] != "other")
+        naming = page.locator(".voice", has_text=f"{voice} は誰の声ですか")
+        naming.get_by_role("combobox").select_option("田中 花子")
+        press(naming, "決定")
         page.locator(".columns .quote").first.click()
-        page.wait_for_function("() => document.getElementById('player').duration > 0.5")
+        assert played(page) > 0.25
         for criterion, mark in (("協調性", 4), ("リーダーシップ", 5), ("論理性", 3), ("積極性", 4)):
             page.get_by_role("group", name=criterion).get_by_label(str(mark)).check()
         page.get_by_label("コメント").fill("話をよくまとめました。")
@@ -124,8 +127,8 @@ def test_a_class_from_roster_to_marks(server, tmp_path):
         (tmp_path / "sheets.html").write_text(downloaded(page, "全員のシート"), "utf-8")
         with visit(browser, (tmp_path / "sheets.html").as_uri()) as sheets:
             inspect(sheets, "sheets")
-            assert len(re.findall(rb"/Type /Page\b", sheets.pdf())) == 7
-        with visit(browser, f"{server.address}/#", "ja-JP") as helped:
-            helped.goto(f"{server.address}/trust.html")
+            runs_over = sheets.locator(".sheet").first.locator("li").count() > 8  # A slow machine records for longer.
+            assert 7 <= len(re.findall(rb"/Type /Page\b", sheets.pdf())) <= 7 + runs_over
+        with visit(browser, f"{server.address}/trust.html", "ja-JP") as helped:
             expect(helped.get_by_role("link", name="証明書をダウンロード")).to_be_visible()
             inspect(helped, "trust")

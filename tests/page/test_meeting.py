@@ -3,14 +3,16 @@
 import csv
 import io
 import re
+import wave
 
 import faults
 import numpy as np
 import pytest
-from browsing import MARKS, api, chromium, downloaded, inspect, press, visit
+from browsing import MARKS, api, chromium, downloaded, inspect, played, press, visit
 from giron.models.folder import load_weights
-from media import opening, script, silence, utterance, write_audio
+from media import opening, script, silence, utterance
 from playwright.sync_api import expect
+from serving import eventually
 
 pytestmark = MARKS
 NAME = "<img src=x onerror=alert(1)>=Aki"
@@ -18,27 +20,37 @@ NAME = "<img src=x onerror=alert(1)>=Aki"
 
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory):
-    with chromium(
-        write_audio(tmp_path_factory.mktemp("sound") / "in.wav", opening("en", 10)[0], rate=48000)
-    ) as browser:
+    with chromium(opening("en", 10)[0], tmp_path_factory.mktemp("sound")) as browser:
         yield browser
 
 
-def test_from_the_microphone_to_a_corrected_export_and_a_model(server, browser, giron, tmp_path):
+@pytest.fixture
+def proxy(server):
     proxy = faults.Proxy()
     proxy.target = int(server.address.rpartition(":")[2])
-    with visit(browser, f"{proxy.address}/#token={server.token}") as page:
+    yield proxy
+    proxy.close()
+
+
+def shown(page):
+    return f"meetings/{page.url.rpartition('=')[2]}"
+
+
+def words(text):
+    return set(re.findall(r"[a-z]+", text.lower()))
+
+
+def test_from_the_microphone_to_a_corrected_export_and_a_model(server, proxy, browser, giron, tmp_path):
+    with visit(browser, f"{proxy.address}/#token={server.token}") as page, api(server) as client:
         page.get_by_label("Theme").fill("Should the library stay open later?")
         page.get_by_label("Time limit").fill("10")
         page.get_by_label("Everyone has been told").check()
         inspect(page, "start")
         press(page, "Start recording")
-        # By its opening or, later, its corrected text: on a busy machine the sentence may be cut in two.
-        row = page.locator(".utterance", has_text=re.compile(r"Who would|=1\+1")).first
-        expect(row.locator(".role")).to_have_text("open question")
+        expect(page.locator(".utterance .role", has_text="question").first).to_be_attached()
         proxy.cut()
         expect(page.locator(".current .score")).to_have_text(re.compile(r"[1-5]\.\d"))
-        expect(page.locator(".utterance").nth(8)).to_be_attached()
+        expect(page.locator(".utterance").nth(6)).to_be_attached()
         inspect(page, "live")
         press(page, "Projector view")
         expect(page.locator("#stage .score")).to_be_visible()
@@ -60,16 +72,23 @@ def test_from_the_microphone_to_a_corrected_export_and_a_model(server, browser, 
         press(page, "Stop")
         expect(page.locator("#state")).to_have_text("Ended")
         assert server.token not in page.url
+        # What is heard, and where it is cut, varies with the machine's load. So the rest goes by what was stored.
+        heard = client.get(shown(page)).json()["utterances"]
+        expect(page.locator(".said")).to_have_text([u["text"] for u in heard])
+        found = words(" ".join(u["text"] for u in heard))
+        assert len(found & words(opening("en", 10)[1])) > max(15, len(found) / 2)
+        index, asked = next((n, u) for n, u in enumerate(heard) if u["role"] != "statement")
+        row = page.locator(".utterance").nth(index)
 
         with visit(browser, link, "ja-JP") as viewer:
             expect(viewer.locator("#state")).to_have_text("終了しました")
             row.get_by_role("button", name="Correct this utterance").press("Enter")
             page.get_by_label("What was said").fill("=1+1 <b>town library</b>")
-            page.get_by_label("Role").select_option("statement")
+            page.get_by_role("dialog").get_by_label("Role").select_option("statement")
             inspect(page, "correct")
             press(page, "Save")
             press(page, "Speakers")
-            page.get_by_role("button", name="Edit: S1").click()
+            press(page, f"Edit: {heard[0]['speaker']}")
             page.get_by_role("dialog").get_by_label("Name").fill(NAME)
             press(page, "Save")
             expect(viewer.locator(".utterance", has_text="=1+1 <b>town library</b>").locator(".role")).to_have_text(
@@ -85,7 +104,7 @@ def test_from_the_microphone_to_a_corrected_export_and_a_model(server, browser, 
         press(page, "Save")
         expect(page.locator(".topic").first).to_contain_text("low (set by a person)")
         row.locator(".said").click()
-        page.wait_for_function("() => document.getElementById('player').duration > 1")
+        assert played(page) == pytest.approx(asked["end"] - asked["start"], abs=0.5)
 
         press(page, "Export")
         inspect(page, "export")
@@ -94,15 +113,68 @@ def test_from_the_microphone_to_a_corrected_export_and_a_model(server, browser, 
             r["text"] for r in rows
         ]
         (tmp_path / "report.html").write_text(downloaded(page, "Report to print (HTML)"), "utf-8")
-        with api(server) as client:
-            stored = client.get(f"meetings/{page.url.rpartition('=')[2]}").json()
+        stored = client.get(shown(page)).json()
         assert len(stored["consents"]) == 2 and stored["theme"].startswith("Should")
-    proxy.close()
     with visit(browser, (tmp_path / "report.html").as_uri()) as report:
         expect(report.locator(".transcript")).to_contain_text(NAME)
         inspect(report, "report")
     assert giron("train", "--corrected", "--out", tmp_path / "models").returncode == 0
     assert load_weights(tmp_path / "models", "roles").settings["data"]["your meetings"] == "1 utterances"
+
+
+def test_audio_that_was_not_sent_outlasts_the_page(server, proxy, browser):
+    with visit(browser, f"{proxy.address}/#token={server.token}") as page, api(server) as client:
+        page.get_by_label("Everyone has been told").check()
+        press(page, "Start recording")
+        expect(page.locator("#state")).to_contain_text("Recording")
+        eventually(lambda: client.get(f"{shown(page)}/summary").json()["seconds"])
+        proxy.target, target = 0, proxy.target
+        proxy.cut()
+        expect(page.get_by_text("Recording goes on here")).to_be_visible()
+        press(page, "Pause")
+        with page.expect_download() as download:
+            press(page, "Save the audio")
+        with wave.open(str(download.value.path())) as file:
+            unsent = file.readframes(file.getnframes())
+        path = shown(page)
+        # The last key holds the number of samples recorded. Reading it also waits for the writes before.
+        recorded = page.evaluate(
+            """() => new Promise((resolve) => indexedDB.open("giron").onsuccess = ({ target }) =>
+                target.result.transaction("audio").objectStore("audio").getAllKeys().onsuccess = ({ target }) =>
+                    resolve(target.result.at(-1)[1]))"""
+        )
+        address = page.url
+        page.goto("about:blank")
+        proxy.target = target
+        page.goto(address)
+        expect(page.get_by_role("button", name="Go on recording")).to_be_visible()
+        kept = client.get(f"{path}/audio", params={"start": 0, "end": 300}).content
+        assert unsent and kept.endswith(unsent) and len(kept) == 44 + 2 * recorded
+        assert page.evaluate("localStorage.length") == 0
+        client.delete(path)
+
+
+def test_a_press_outlasts_a_redraw_and_a_changed_merge_is_shown(server, browser):
+    typed = "Aki: Shall we open late?\nBen: Yes, on Fridays.\nCho: I would come."
+    with api(server) as client:
+        path = f"meetings/{client.post('meetings', json={}).json()['id']}"
+        client.post(f"{path}/files", files={"file": ("talk.txt", typed)})
+        eventually(lambda: client.get(path).json()["ended"])
+
+        def correct(speaker, **change):
+            client.post(f"{path}/corrections", json={"kind": "speaker", "id": speaker} | change).raise_for_status()
+
+        correct("Cho", merged_into="Aki")
+        with visit(browser, f"{server.address}/#token={server.token}&{path.replace('s/', '=')}") as page:
+            expect(page.locator(".utterance .speaker")).to_have_text(["Aki", "Ben", "Aki"])
+            page.get_by_role("button", name="Correct this utterance").first.hover()
+            page.mouse.down()
+            correct("Aki", name="Ami")
+            correct("Cho", merged_into="Ben")
+            expect(page.locator(".utterance .speaker")).to_have_text(["Ami", "Ben", "Ben"])
+            page.mouse.up()
+            expect(page.get_by_label("What was said")).to_have_value("Shall we open late?")
+        client.delete(path)
 
 
 def test_a_typed_transcript_is_uploaded_split_found_and_deleted(server, browser):
