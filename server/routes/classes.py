@@ -14,6 +14,7 @@ from ...models.reading.files import decoded
 from ...models.records import Language, Meeting
 from .. import views
 from ..classes.assessment import parts, unnamed
+from ..classes.grouping import groups_from
 from ..classes.lesson import (
     MOST_GROUPS,
     Group,
@@ -24,7 +25,6 @@ from ..classes.lesson import (
     Team,
     require_distinct,
 )
-from ..classes.roster import groups_from
 from ..log import Log
 from ..meetings import Meetings
 from ..protocol import NewMeeting

@@ -2,7 +2,7 @@
 
 import pytest
 from giron.models.errors import GironError
-from giron.server.classes.roster import groups_from
+from giron.server.classes.grouping import groups_from
 
 
 def people(text, count=None):
