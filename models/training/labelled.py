@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from ..errors import GironError, first_problem
 from ..reading.columns import Columns
 from ..reading.dialogues import meetings_from_rows
-from ..reading.files import SUBTITLES, TYPED, read_meeting, read_text, read_transcript
+from ..reading.files import SUBTITLES, TYPED, decoded, read_meeting, read_source, read_text, read_transcript
 from ..reading.rows import Rows, find_heading, table_rows
 from ..records import Meeting, level_of, numbered
 from .rated import rated_meeting
@@ -45,6 +45,11 @@ def files_in(paths: Sequence[Path]) -> Iterator[Path]:
             raise GironError(f"{path} holds no file that ends in {', '.join(SUFFIXES)}.")
 
 
+def training_text(path: Path, encoding: str | None) -> str:
+    """The encoding is that of the user's files. Generated ones, which may be given beside them, are in UTF-8."""
+    return decoded(content := read_source(path), path, None if content.startswith(b'{"generated"') else encoding)
+
+
 def json_records(lines: Iterable[str], path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """With their lines' numbers."""
     for number, line in enumerate(lines, 1):
@@ -69,7 +74,7 @@ def _read(path: Path, columns: Columns, encoding: str | None) -> Iterator[Meetin
     elif path.suffix.lower() in (*SUBTITLES, *TYPED) and not find_heading(read_text(path, encoding), columns):
         yield read_transcript(path, columns, encoding)
     elif path.suffix.lower() in (".jsonl", ".ndjson"):
-        yield from _json_lines(read_text(path, encoding), path, columns)
+        yield from _json_lines(training_text(path, encoding), path, columns)
     else:
         yield from meetings_from_rows(table_rows(read_text(path, encoding), path, columns), path)
 

@@ -133,3 +133,10 @@ def test_any_text_comes_back_whole(read, texts, separator):
     assert [utterance.text for utterance in read(table.getvalue())[0].utterances] == [
         text.replace("\r\n", "\n") for text in texts
     ]
+
+
+def test_generated_items_are_read_beside_files_in_another_encoding(tmp_path):
+    (tmp_path / "own.csv").write_text("speaker,text\n田中,賛成です", "cp932")
+    item = {"generated": {"id": "a"}, "utterances": [{"speaker": "A", "text": "反対です"}]}
+    (tmp_path / "rewrites.jsonl").write_text(json.dumps(item, ensure_ascii=False), "utf-8")
+    assert [m.utterances[0].text for m in read_labelled([tmp_path], (), "cp932")] == ["賛成です", "反対です"]

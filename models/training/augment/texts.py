@@ -9,11 +9,12 @@ from typing import Literal, NamedTuple
 
 from ...errors import GironError
 from ...language import has_words, normalise
-from ...reading.files import decoded, read_source, read_text
-from ...reading.rows import Columns, MissingColumn, table_rows
+from ...reading.columns import Columns
+from ...reading.files import read_text
+from ...reading.rows import MissingColumn, table_rows
 from ...records import Meeting
 from ..ami import name_of, series
-from ..labelled import files_in, json_records, read_labelled
+from ..labelled import files_in, json_records, read_labelled, training_text
 from .origin import Origin, as_origin, fingerprint, origin_of, whole
 
 Kind = Literal["utterances", "segments", "texts"]
@@ -92,8 +93,7 @@ def _rows(
     no_set = MissingColumn(f"{file} is no table of texts and labels; its columns are named with --column.")
     if file.suffix.lower() == ".json":
         raise no_set
-    content = read_source(file)
-    text = decoded(content, file, None if content.startswith(b'{"generated"') else encoding)  # Ours are in UTF-8.
+    text = training_text(file, encoding)
     if file.suffix.lower() in (".jsonl", ".ndjson"):
         rows, ours = [], Columns(())  # --column is about the user's files, which may be given beside rewrites.
         for line, record in json_records(io.StringIO(text, newline=None), file):
