@@ -5,22 +5,27 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
+import httpx2
 import numpy as np
 import psutil
 from cases import Case
 from giron.agent.events import Event, Progress, Words
+from giron.agent.fold import fold
 from giron.clients.client import Client
 from giron.models.audio import RATE, to_pcm
+from giron.server.tape import wav_header
 from peers import LiveKit, Peers
-from running import paced_frames, running
+from running import Running, paced_frames, running
 from scoring import matches, text_error
 
 
 class Giron:
-    def __init__(self, process: psutil.Process, client: Client, ready: float) -> None:
-        self.process, self.client, self.ready = process, client, ready
+    def __init__(self, server: Running, ready: float) -> None:
+        self.process, self.client = psutil.Process(server.process.pid), Client(server.address, server.token)
+        self.server, self.ready = server, ready
 
     def events(self, case: Case) -> list[tuple[float, Event]]:
         events = self.client.stream(paced_frames(case.samples), RATE, case.language)
@@ -39,7 +44,7 @@ class Giron:
 def serving(*options: str) -> Iterator[Giron]:
     began = time.monotonic()
     with tempfile.TemporaryDirectory() as home, running(Path(home), "serve", *options) as server:
-        yield Giron(psutil.Process(server.process.pid), Client(server.address, server.token), time.monotonic() - began)
+        yield Giron(server, time.monotonic() - began)
 
 
 def alone(cases: Sequence[Case], peers: Peers | None, warm_up: Path) -> Iterator[dict]:
@@ -60,6 +65,30 @@ def on_ray(cases: Sequence[Case]) -> Iterator[dict]:
 def together(cases: Sequence[Case]) -> Iterator[dict]:
     with serving() as giron:
         yield from _measure(f"Giron, {len(cases)} at once", giron, cases)
+
+
+def beside_a_backlog(case: Case, recording: Case) -> Iterator[dict]:
+    """A live meeting, while the server works through a recording that keeps it busy throughout."""
+    pcm = to_pcm(recording.samples)
+
+    def uploaded() -> Iterator[Event]:
+        with httpx2.Client(base_url=giron.server.address, headers=headers, trust_env=False, timeout=60) as api:
+            meeting = api.post("/v1/meetings", json={"language": recording.language}).json()["id"]
+            api.post(f"/v1/meetings/{meeting}/files", files={"file": ("a.wav", wav_header(RATE, len(pcm) // 2) + pcm)})
+        return giron.client.watch(meeting)
+
+    def sent() -> Iterator[Event]:
+        pieces = (pcm[first : first + 2**20] for first in range(0, len(pcm), 2**20))
+        return islice(giron.client.stream(pieces, RATE, recording.language), 1, None)
+
+    with serving() as giron, ThreadPoolExecutor() as pool:
+        headers = {"Authorization": f"Bearer {giron.server.token}"}
+        for events in (uploaded, sent):
+            began, other = time.monotonic(), pool.submit(fold, events())
+            (row,) = _measure(f"Beside a recording that was {events.__name__}", giron, [case])
+            error = text_error(recording, " ".join(u.text for u in other.result().utterances))
+            del row["CPU"]
+            yield row | {"The recording's error": error, "Its time, s": time.monotonic() - began}
 
 
 def marathon(case: Case, hours: float = 3) -> Iterator[dict]:

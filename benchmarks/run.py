@@ -24,6 +24,7 @@ PARTS = (
     "live",
     "ray",
     "classroom",
+    "backlog",
     "recordings",
     "tables",
     "speakers",
@@ -59,6 +60,7 @@ def plan(options: argparse.Namespace, scratch: Path) -> dict[str, Callable[[], I
         "live": lambda: live.alone(short, peers, dense.first(5).write(scratch / "warm-up.wav")),
         "ray": lambda: live.on_ray(short),
         "classroom": lambda: live.together(short),
+        "backlog": lambda: live.beside_a_backlog(short[0], meeting),
         "recordings": lambda: recordings.speed(short, peers, scratch),
         "tables": lambda: recordings.tables(
             [among_tables(group.first(options.seconds), others[:count]) for group in groups for count in (1, 3)],

@@ -23,7 +23,7 @@ from .work import Work, Workshop
 # In seconds:
 SHORTEST_STEP = 0.09  # of audio
 CROWDED_STEP, CROWD = 0.19, 25  # The same among more than so many meetings, since most of a step's cost is fixed.
-LONGEST_STEP = 30  # A backlog is worked off in steps of this, so that other meetings get their turn.
+LONGEST_STEP = 30  # More than this is a backlog.
 IDLE = 2.0  # After this long without audio, the last words are made final.
 PROGRESS_EVERY = 2.0
 OUTAGE = 30.0  # The same where the audio may have been cut off in mid-word, and will go on. Its place is kept so long.
@@ -120,7 +120,8 @@ class LiveMeeting(Work):
         agent, tape = self._ready_agent(), self.tape
         stopped, idle, backlog = self.stopped, self._is_idle, self.has_backlog
         self._flushed = self._flushed or (idle and not backlog)
-        pcm = tape.play(LONGEST_STEP * tape.rate)
+        others_wait = backlog and len(self._workshop.meetings) > 1
+        pcm = tape.play((self._workshop.stride if others_wait else LONGEST_STEP) * tape.rate)
         samples = self._resampler.convert_pcm(pcm, tape.rate) if pcm else SILENCE
         if last := stopped and not backlog:
             self._pass_on(agent.finish(np.concatenate([samples, self._resampler.flush()])))

@@ -39,7 +39,7 @@ class Meetings:
         self.work: dict[str, Work] = {}
         self.draining = False
         shared = (speech, text) if options.on_cluster else batcher.share(speech, text)
-        self._workshop = Workshop(store, *shared, secrets.token_hex(8), self.work, self._finished)
+        self._workshop = Workshop(store, *shared, secrets.token_hex(8), self.work, self._finished, options.stride)
         self._logs: OrderedDict[str, Log] = OrderedDict()
         self._taking = asyncio.Lock()
         self._needs_scrub = False

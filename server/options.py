@@ -21,3 +21,8 @@ class Options:
     def places(self) -> int:
         """Four meetings were measured to stay live on two cores."""
         return self.live or (ON_CLUSTER if self.on_cluster else 32 if has_cuda() else max(2, 2 * cores()))
+
+    @property
+    def stride(self) -> int:
+        """A CPU takes most of a second for so many seconds of a backlog, and gains little from larger batches."""
+        return 20 if has_cuda() else 5

@@ -22,8 +22,6 @@ from .store import Entry
 from .tape import Tape
 from .work import Work, Workshop
 
-BLOCK = 20  # seconds in a step, which live meetings wait for
-
 
 def keep(files: Sequence[tuple[str, BinaryIO]], folder: Path, encoding: str | None) -> None:
     """Each gets a folder of its own, under a name that is safe on any system. Unusable ones are refused."""
@@ -87,7 +85,7 @@ class Upload(Work):
                     tape.append(to_pcm(samples))
                     yield 0.0
                 tape.sync()
-        yield from analysing_files(paths, self._workshop, self._setup, BLOCK)
+        yield from analysing_files(paths, self._workshop, self._setup, self._workshop.stride)
 
     def _failure(self, error: Exception) -> str:
         return _without(self._folder, error) if isinstance(error, GironError) else super()._failure(error)

@@ -28,6 +28,7 @@ class Workshop:
     gateway: str
     meetings: Sized  # that it owns
     finished: Callable[["Work"], None]  # from any thread
+    stride: int  # seconds of a backlog in a step, where other meetings wait for it
 
 
 class Work(ABC):

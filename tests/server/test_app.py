@@ -4,9 +4,11 @@ import wave
 
 import fakes
 import pytest
-from giron.models.audio import to_pcm
+from giron.agent.agent import Agent
+from giron.agent.words import Supply
+from giron.models.audio import RATE, to_pcm
 from giron.server import live, tape
-from serving import PCM, STOP, begin, said, until
+from serving import PCM, STOP, begin, recorded, said, until, uploaded
 
 
 def test_the_stream_its_viewers_and_the_store_agree(client, tmp_path):
@@ -102,3 +104,19 @@ def test_a_viewer_s_ping_is_answered_however_it_is_spelt(client):
         viewer.send_text("nonsense")
         viewer.send_text('{\n  "id": 1,\n  "type" : "ping"\n}')
         assert viewer.receive_json() == {"type": "pong"}
+
+
+def test_a_backlog_takes_short_steps_where_another_meeting_waits_for_it(client, monkeypatch):
+    stages, heard, stride = Agent.stages, [], client.app.state.meetings.options.stride
+
+    def watched(agent, samples, supply):
+        heard.extend([len(samples) / RATE] * (supply is Supply.WAITING))
+        return stages(agent, samples, supply)
+
+    monkeypatch.setattr(Agent, "stages", watched)
+    pcm = to_pcm(fakes.say([(0, 20, 1)] * 8)[0])
+    with client.websocket_connect("/v1/stream") as waiting:
+        begin(waiting)
+        meetings = recorded(client, pcm), uploaded(client, ("a.wav", tape.wav_header(RATE, len(pcm) // 2) + pcm))
+    assert max(heard) == pytest.approx(stride, abs=0.5)
+    assert [said(client, meeting) for meeting in meetings] == [fakes.spoken(160)] * 2
