@@ -20,7 +20,7 @@ from .log import Log
 from .options import Options
 from .protocol import MOST_MEETINGS, Later, NewMeeting, Resume
 from .scheduler import Scheduler
-from .store import ACTIVE, Entry, Setup, Status, Store, now
+from .store import ACTIVE, Entry, Setup, Status, Store, Unknown, now
 from .work import Work, Workshop
 
 log = logging.getLogger(__name__)
@@ -52,11 +52,15 @@ class Meetings:
         """Up to date. Raises Unknown."""
         work = self.work.get(meeting)
         found = work.log if work else self._logs.pop(meeting, None) or Log(self.store, meeting, self.feeds.announce)
-        await asyncio.to_thread(found.catch_up)
         if not work:
-            self._logs[meeting] = found
+            self._logs[meeting] = found  # before it is read, so that requests which come together read it once
             while len(self._logs) > _LOGS_KEPT:
                 self._logs.popitem(last=False)
+        try:
+            await asyncio.to_thread(found.catch_up)
+        except Unknown:
+            self._logs.pop(meeting, None)
+            raise
         return found
 
     def require_room(self, size: int = 0) -> None:

@@ -1,6 +1,7 @@
 """Starts the server."""
 
 import asyncio
+import gc
 import os
 import socket
 import ssl
@@ -49,6 +50,8 @@ def bind(host: str, port: int) -> socket.socket:
 def serve(app: FastAPI, listener: socket.socket, ready: Callable[[], None], secure: Secure | None = None) -> None:
     """Runs until Ctrl-C. `ready` is called once connections are accepted."""
     _allow_files()
+    gc.collect()
+    gc.freeze()  # Each full collection would stop every meeting while it walked the libraries' objects.
     settings: dict[str, Any] = {
         "log_level": "warning",
         "log_config": None,

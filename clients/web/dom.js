@@ -53,6 +53,8 @@ function patch(/** @type {Node} */ node, /** @type {Node} */ fresh) {
   const children = [...fresh.childNodes].map((wanted) => {
     const kept = spare.get(kindOf(wanted))?.shift();
     if (kept instanceof HTMLElement && wanted instanceof HTMLElement) {
+      kept.onclick = wanted.onclick;
+      if (kept.isEqualNode(wanted) && ![...wanted.querySelectorAll("button")].some((one) => one.onclick)) return kept;
       for (const name of kept.getAttributeNames()) if (!wanted.hasAttribute(name)) kept.removeAttribute(name);
       for (const { name, value } of wanted.attributes) {
         if (kept.getAttribute(name) === value) continue;
@@ -60,7 +62,6 @@ function patch(/** @type {Node} */ node, /** @type {Node} */ fresh) {
           kept.style.cssText = value; // The page's policy forbids setting the attribute.
         else kept.setAttribute(name, value);
       }
-      kept.onclick = wanted.onclick;
       patch(kept, wanted);
     } else if (kept && kept.nodeValue !== wanted.nodeValue) kept.nodeValue = wanted.nodeValue;
     return kept ?? wanted;
