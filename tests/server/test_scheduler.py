@@ -6,10 +6,11 @@ from giron.server.batching import Batcher
 from giron.server.scheduler import Scheduler
 from hypothesis import given
 from hypothesis import strategies as st
+from serving import eventually
 
 
 class Job:
-    deferred = False
+    deferred = added = False
 
     def __init__(self, steps, has_backlog=False):
         self.steps, self.has_backlog, self.taken = steps, has_backlog, 0
@@ -27,7 +28,7 @@ class Job:
 
     @property
     def is_due(self):
-        return not self.deferred
+        return not self.deferred and self.may_step()
 
 
 class Inverter:
@@ -39,22 +40,26 @@ class Inverter:
         return [1 / number for number in numbers]
 
 
-def run(jobs, patience):
-    scheduler = Scheduler(Batcher(), places=9)
+def run(finite, endless):
+    """Until the first is over. No job is due before the scheduler has them all."""
+    scheduler, jobs = Scheduler(Batcher(), places=9), [finite, *endless]
     for job in jobs:
+        job.may_step = lambda: all(other.added for other in jobs) and not finite.over
         scheduler.add(job)
-    scheduler.close(patience)
+    for job in jobs:
+        job.added = True
+    eventually(lambda: finite.over)
+    scheduler.close(0)
 
 
 def test_an_endless_job_starves_no_other():
-    run([endless := Job(math.inf), short := Job(5)], patience=0.5)
-    assert short.over and endless.taken > 5
+    run(Job(5), [endless := Job(math.inf)])
+    assert endless.taken == pytest.approx(5, abs=1)
 
 
 def test_backlogs_share_one_place_in_each_round():
-    backlogs, live = [Job(math.inf, has_backlog=True) for _ in range(3)], Job(math.inf)
-    run([live, *backlogs], patience=0.5)
-    assert [job.taken for job in backlogs] == pytest.approx([live.taken / 3] * 3, rel=0.2)
+    run(Job(30), backlogs := [Job(math.inf, has_backlog=True) for _ in range(3)])
+    assert [job.taken for job in backlogs] == pytest.approx([10] * 3, abs=1)
 
 
 @given(st.lists(st.lists(st.lists(st.integers(1, 99), min_size=1, max_size=3), max_size=3), min_size=1, max_size=5))
