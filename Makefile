@@ -18,7 +18,9 @@ lint: .venv/installed-dev node_modules/installed
 .venv/installed: pyproject.toml
 	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Giron needs Python 3.11 or later: run make with PYTHON=<its path>.')"
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --editable .
+	$(BIN)/python -m pip install --no-compile --editable .
+# pip would compile on one core. As there, a file that doesn't compile is passed over.
+	$(BIN)/python -m compileall -qq -j 0 .venv || true
 	@touch $@
 
 .venv/installed-dev: .venv/installed
