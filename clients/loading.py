@@ -21,6 +21,7 @@ def models_for(
         raise GironError("--ray needs Giron's cluster extra: pip install '.[cluster]'.")
     else:
         os.environ["RAY_USAGE_STATS_ENABLED"] = "0"  # Ray reads these when it is imported.
+        os.environ["RAY_ENABLE_AUTO_CONNECT"] = "0"  # Else a call after the shutdown starts a Ray with its defaults.
         if ray == "local" or ray.startswith("127."):
             os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # On any system, this keeps it on loopback.
         from ..server.cluster import on_cluster

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -85,11 +86,45 @@ class Replica:
         return [results[first:after] for first, after in pairwise(accumulate(map(len, requests), initial=0))]
 
 
+class Calls:
+    """Those that are under way. They give up before Ray is left, or their threads would keep the process alive."""
+
+    def __init__(self) -> None:
+        self._changed, self._count, self._closed = threading.Condition(), 0, False
+
+    @contextmanager
+    def one(self) -> Iterator[None]:
+        with self._changed:
+            if self._closed:
+                raise GironError("The connection to the cluster is closed.")
+            self._count += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._count -= 1
+                self._changed.notify()
+
+    def result(self, response: Any, deadline: float) -> list[Any]:  # noqa: ANN401
+        while True:
+            try:
+                with self.one():
+                    return response.result(timeout_s=1)
+            except TimeoutError as error:
+                if isinstance(error, RayTaskError) or time.monotonic() > deadline:
+                    raise
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.wait_for(lambda: not self._count, 10)
+
+
 class Remote(TextEncoder):
     """Stands in for any of the models. They are stateless, so a call whose replica died is simply made again."""
 
-    def __init__(self, handle: DeploymentHandle, name: str, label: str) -> None:
-        self.name, self.label, self._handle = name, label, handle
+    def __init__(self, handle: DeploymentHandle, calls: Calls, name: str, label: str) -> None:
+        self.name, self.label, self._handle, self._calls = name, label, handle, calls
 
     def recognise(self, clips: Sequence[Clip]) -> Any:  # noqa: ANN401
         return self._call("recognise", clips)
@@ -111,8 +146,11 @@ class Remote(TextEncoder):
         BATCH.labels(method).observe(len(items))
         while True:
             try:
-                sent = [self._handle.call.remote(method, list(items[n : n + size])) for n in range(0, len(items), size)]
-                return [result for one in sent for result in one.result(timeout_s=OUTAGE)]  # pyright: ignore[reportAttributeAccessIssue]
+                with self._calls.one():
+                    sent = [
+                        self._handle.call.remote(method, list(items[n : n + size])) for n in range(0, len(items), size)
+                    ]
+                return [result for one in sent for result in self._calls.result(one, deadline)]
             except (RayError, RayServeException, TimeoutError) as error:
                 if isinstance(error, RayTaskError) and not isinstance(error.cause, RayError | RayServeException):
                     raise error.cause from None
@@ -150,12 +188,13 @@ def on_cluster(address: str, choice: Choice, replicas: str | None, gpu_share: fl
         logging.getLogger("ray.serve").addFilter(lambda record: record.levelno >= logging.WARNING)
     except (ConnectionError, ValueError, RayError) as error:
         raise GironError(f"No Ray cluster answers at {address} ({str(error).splitlines()[0]}).") from None
+    calls = Calls()
     try:
         handles = _deployed(choice, parts["roles"].settings["encoder"], counts if replicas else None, gpu_share)
 
         def remote(part: str, method: str) -> Any:  # noqa: ANN401
             about = handles[part].describe.remote(method).result()  # pyright: ignore[reportAttributeAccessIssue]
-            return about and Remote(handles[part], *about)
+            return about and Remote(handles[part], calls, *about)
 
         models = remote("words", "recognise"), remote("speakers", "embed"), remote("speakers", "track")
         threadpool_limits(1, "blas")
@@ -165,6 +204,7 @@ def on_cluster(address: str, choice: Choice, replicas: str | None, gpu_share: fl
             ray.get_runtime_context().gcs_address,
         )
     finally:
+        calls.close()
         ray.shutdown()
 
 

@@ -1,6 +1,9 @@
 """Real gateways on PostgreSQL, with the models on a local Ray."""
 
 import json
+import os
+import subprocess
+import sys
 import threading
 import wave
 from contextlib import ExitStack
@@ -27,11 +30,12 @@ pytestmark = [pytest.mark.real, needs(INITDB, "PostgreSQL")]
 def gateway(tmp_path_factory, postgresql, server):
     """It has started Ray, on the models that the other server fetched. `another` joins it."""
     home, database = tmp_path_factory.mktemp("shared"), ("--database", postgresql())
+    kept_in = confined(home)
     with ExitStack() as servers:
-        first = servers.enter_context(running(home, "serve", "--ray", "local", *database, **confined(home)))
+        first = servers.enter_context(running(home, "serve", "--ray", "local", *database, **kept_in))
         first.ray, first.home = first.read_until(r"on Ray at (\S+)")[1], home
         first.another = lambda: servers.enter_context(
-            running(home, "serve", "--ray", first.ray, "--json-logs", *database)
+            running(home, "serve", "--ray", first.ray, "--json-logs", *database, **kept_in)
         )
         yield first
 
@@ -101,6 +105,34 @@ def test_a_folder_is_spread_over_the_cluster_and_not_done_twice(gateway, giron, 
     assert [json.loads((tmp_path / f"{name}.json").read_bytes())["language"] for name in ("en", "ja")] == ["en", "ja"]
     again = giron("analyze", folder, "--out", tmp_path, "--ray", gateway.ray)
     assert "skipped: 2 of 2" in again.stderr and not again.stdout
+
+
+LEAVING = """
+import sys, threading
+from giron.clients.loading import models_for
+from giron.models.bundle import Choice
+from giron.models.errors import GironError
+def call():
+    try:
+        while models.text.encoder.encode(["Hello there."] * 50):
+            answered.set()
+    except GironError as error:
+        print(error)
+with models_for(Choice(), sys.argv[1]) as models:
+    answered = threading.Event()
+    (thread := threading.Thread(target=call)).start()
+    answered.wait(120)
+thread.join()
+import ray
+print("Connected:", ray.is_initialized())
+"""
+
+
+def test_a_call_that_is_under_way_at_the_end_gives_up_and_starts_no_ray(gateway, tmp_path):
+    command = [sys.executable, "-c", LEAVING, gateway.ray]
+    done = subprocess.run(command, env=os.environ | confined(tmp_path), capture_output=True, text=True, timeout=300)
+    assert "cluster is closed" in done.stdout and "Connected: False" in done.stdout, done.stderr
+    assert not attempts(tmp_path)
 
 
 def test_a_local_ray_keeps_to_loopback(gateway):

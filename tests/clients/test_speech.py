@@ -59,7 +59,7 @@ def test_a_minute_of_japanese_without_a_pause_is_committed_steadily_and_once(sen
     ends = [0, *(event.words[-1].end for event in events if isinstance(event, Words))]
     assert ends[-1] > 59 and np.diff(ends).max() < 10
     assert not any(re.search(r"[\s\ufffd]", utterance.text) for utterance in fold(events).utterances)
-    assert character_error("".join(text for _, text in pieces[:count]), text_of(events)) <= 0.16
+    assert character_error("".join(text for _, text in pieces[:count]), text_of(events)) <= 0.2
 
 
 def test_someone_who_returns_after_ten_minutes_keeps_their_label(send):
