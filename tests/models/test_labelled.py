@@ -3,11 +3,12 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 from giron.models.errors import GironError
 from giron.models.training.labelled import read_labelled
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 CLEAN = """\
@@ -128,6 +129,7 @@ def test_a_fault_is_named_with_its_line(read, old, new, cause):
     st.sampled_from(",;\t"),
 )
 def test_any_text_comes_back_whole(read, texts, separator):
+    assume(not any(re.match(r"'\s*[-=+@＝＋－＠]", text) for text in texts))  # That apostrophe guards a formula.
     table = io.StringIO()
     csv.writer(table, delimiter=separator).writerows([("speaker", "text"), *(("A", text) for text in texts)])
     assert [utterance.text for utterance in read(table.getvalue())[0].utterances] == [
