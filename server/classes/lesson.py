@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from ...agent.clustering import MOST_SPEAKERS
-from ...models.errors import GironError
 from ...models.language import folded
 from ...models.records import Language
 from ..store import Store, Unknown, now
@@ -28,6 +27,15 @@ class Criterion(_Part):
     id: Id
     name: Name
     most: int = Field(default=5, ge=1, le=100)
+
+
+def _distinct(rubric: list[Criterion]) -> list[Criterion]:
+    if len({criterion.id for criterion in rubric}) < len(rubric):
+        raise ValueError("two criteria have the same id")
+    return rubric
+
+
+Rubric = Annotated[list[Criterion], Field(max_length=20), AfterValidator(_distinct)]
 
 
 class Member(_Part):
@@ -82,7 +90,7 @@ class Outline(_Part):
     language: Language | None = None
     exam: bool = False
     introductions: bool = True
-    rubric: list[Criterion] = Field(default=[], max_length=20)
+    rubric: Rubric = []
 
 
 class Plan(Outline):
@@ -134,8 +142,3 @@ class Lessons:
                 raise Unknown("class")
             yield (lesson := Lesson.model_validate_json(text))
             save(lesson.model_dump_json())
-
-
-def require_distinct(rubric: list[Criterion]) -> None:
-    if len({criterion.id for criterion in rubric}) < len(rubric):
-        raise GironError("Two criteria have the same id.")

@@ -11,13 +11,12 @@ from ...models.errors import GironError
 from ...models.records import Language, Meeting
 from ..classes.assessment import Part, marks_table, parts, sheets
 from ..classes.lesson import (
-    Criterion,
     Group,
     Lesson,
     Lessons,
     NewNote,
     Note,
-    require_distinct,
+    Rubric,
 )
 from ..meetings import Meetings
 from ..store import Unknown
@@ -35,9 +34,8 @@ class Marks(BaseModel):
 
 
 @router.put("/classes/{key}/rubric", status_code=204)
-def set_rubric(key: str, gateway: Gateway, rubric: Annotated[list[Criterion], Body(max_length=20)]) -> None:
+def set_rubric(key: str, gateway: Gateway, rubric: Annotated[Rubric, Body()]) -> None:
     """A criterion keeps its marks as long as it keeps its id."""
-    require_distinct(rubric)
     with Lessons(gateway.store).editing(key) as lesson:
         lesson.rubric = rubric
         for person in (person for group in lesson.groups for person in group.people):

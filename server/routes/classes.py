@@ -23,7 +23,6 @@ from ..classes.lesson import (
     Person,
     Plan,
     Team,
-    require_distinct,
 )
 from ..log import Log
 from ..meetings import Meetings
@@ -52,7 +51,6 @@ async def read_roster(
 
 @router.post("/classes", status_code=201)
 async def create_class(plan: Plan, gateway: Gateway) -> Lesson:
-    require_distinct(plan.rubric)
     lesson = Lesson.model_validate(plan.model_dump() | {"groups": []})
     for team in plan.groups:
         people = [Person.model_validate(member.model_dump()) for member in team.people]

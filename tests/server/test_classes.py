@@ -68,6 +68,9 @@ def test_marks_rest_on_each_persons_own_talk(client):
     )
     assert client.patch(first, json={"marks": {"a": 6}}).status_code == 422
     assert client.put(f"{path}/rubric", json=[{"id": "a", "name": "協調性", "most": 4}]).status_code == 422
+    twice, many = [{"id": "b", "name": "発言"}] * 2, [{"name": "発言"}] * 21
+    assert "same id" in client.put(f"{path}/rubric", json=twice).json()["detail"]
+    assert "at most 20" in client.put(f"{path}/rubric", json=many).json()["detail"]
     assert [(row["Name"], row["Total"], row["Questions"]) for row in rows()] == [
         ("田中 花子", "0", "1"),
         ("佐藤 健", "5", "0"),
