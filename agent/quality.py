@@ -46,9 +46,8 @@ class Monitor:
         missed, self._wordless = divmod(0 if words else self._wordless + speech, WORDLESS)
         self._recent.extend([(now, 0.0)] * int(missed))
         heard = len(self._recent)
-        if not (
-            (words or missed) and (heard >= FEWEST or (heard >= FEWEST_DROWNED and self._room.clearance < DROWNED))
-        ):
+        has_news = words or missed
+        if not has_news or heard < (FEWEST_DROWNED if self._room.clearance < DROWNED else FEWEST):
             return None
         mean = sum(confidence for _, confidence in self._recent) / heard
         if self._open is None and mean < POOR:
