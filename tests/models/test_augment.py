@@ -47,11 +47,17 @@ class Willing:
         "承知しました。以下が議論です：\n```text\nA：はい\nB：10:30ですね\n```\nいかがでしょうか。",
         'Topic: time\n- **A:** 「はい」\n- **B**: "10:30ですね"\nNote: they agree.',
         "<think>A: no</think>\r\n1. Ａさん：はい\r\n\r\n2. 話者B「10:30ですね」",
+        "A: は\nい\n（笑）\nB: 10:30\nですね\nいかがでしょうか。",
         "【A】はい\n[Speaker B]: 10:30ですね",
     ],
 )
 def test_a_discussion_is_read_in_any_usual_shape(reply):
     assert [(u.speaker, u.text) for u in as_talk(reply, "ABCD")] == [("A", "はい"), ("B", "10:30ですね")]
+
+
+def test_a_wrapped_utterance_is_kept_whole():
+    talk = as_talk("A: It costs less.\nAnd it is quick.\n\nLater on\nB: I doubt\nthat.\nThey then agree.", "AB")
+    assert [u.text for u in talk] == ["It costs less. And it is quick.", "I doubt that."]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 
-from ...language import has_words, is_japanese, normalise
+from ...language import ends_sentence, has_words, is_japanese, normalise
+from ...reading.subtitles import join_lines
 from ...records import Language, Utterance
 
 _THOUGHTS = re.compile(r"\A.*?</think>|\A\s*<think>.*", re.S)
@@ -65,12 +66,23 @@ def as_list(reply: str) -> list[str]:
 
 
 def as_talk(reply: str, speakers: Collection[str]) -> list[Utterance]:
-    """Lines that name none of the speakers are chatter."""
-    known, utterances = {_name(speaker): speaker for speaker in speakers}, []
-    for line in _body(reply).splitlines():
-        found = _SPOKEN.match(line)
-        if found and (speaker := known.get(_name(found[1]))) and has_words(found[2]):
-            utterances.append(Utterance(speaker=speaker, text=_unquoted(found[2])))
+    """Lines that name none of the speakers are chatter, unless they go on with the utterance right above."""
+    known, lines = {_name(speaker): speaker for speaker in speakers}, _body(reply).splitlines()
+    found = [_SPOKEN.match(line) for line in lines]
+    spoken = {
+        place: (speaker, one[2])
+        for place, one in enumerate(found)
+        if one and (speaker := known.get(_name(one[1]))) and has_words(one[2])
+    }
+    utterances, last = [], max(spoken, default=0)
+    for place, (speaker, text) in spoken.items():
+        for below in range(place + 1, len(lines)):
+            line = lines[below].strip()
+            closing = place == last and (ends_sentence(text) or _CLOSER.match(f"\n{line}"))
+            if found[below] or not line[:1].isalnum() or closing:
+                break
+            text = join_lines([text.rstrip(), line])
+        utterances.append(Utterance(speaker=speaker, text=_unquoted(text)))
     return utterances
 
 
