@@ -92,6 +92,7 @@ def _from_text(text: str, path: Path, columns: Columns) -> Meeting:
     if suffix in SUBTITLES or (suffix in TYPED and is_subtitles(text)):
         return Meeting(utterances=read_subtitles(text, path))
     if suffix not in TABLES and not find_heading(text, columns):
+        _require_few(sum(map(text.count, ":：")) // 10, path)  # A line may hold many.
         return Meeting(utterances=_from_zero(read_typed(text, path)))
     first, *others = meetings_from_rows(table_rows(text, path, columns), path)
     if others:

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..language import has_words, is_japanese, morphemes, normalise
@@ -19,6 +20,7 @@ _SLIP = re.compile(r"\s*+([^;；　\n]{1,30})[;；　]\s*+(.+)", re.S)
 _SIGNPOST = re.compile(
     r"(?:first|second|third)(?:ly)?|finally|(?:for)?example|reason|conclusion|note|p\.?s|理由|根拠|例|例えば|結論|注"
 )
+_WITHIN = re.compile(r"(?:[。？！]|(?<!\b(?:Dr|Mr|Ms))(?<!\bMrs)[.?!]\s)\s*+(?=[^:：。？！?!,、]{1,60}[:：])")
 _PARTICLES = {"de", "van", "von", "der", "den", "da", "di", "la", "le", "bin", "al", "of"}
 
 
@@ -48,6 +50,22 @@ def leads(texts: Sequence[str], *, cues: bool = False) -> list[tuple[str | None,
         (name, lead.rest) if lead and (name := spellings.get(name_key(lead.name))) else (None, text.strip())
         for text, lead in zip(texts, found, strict=True)
     ]
+
+
+def turns_within(name: str, text: str, known: Mapping[str, str]) -> list[tuple[str, str]]:
+    """Parts a text in which, after a sentence, one of the speakers is named. `known` has their spellings by key."""
+    edges = [0, *(found.end() for found in _WITHIN.finditer(text)), len(text)]
+    first, *rest = (text[start:end] for start, end in pairwise(edges))
+    named = leads(rest)
+    if not any(other and name_key(other) in known for other, _ in named):
+        return [(name, text)]
+    turns = [(name, [first])]
+    for piece, (other, _) in zip(rest, named, strict=True):
+        if other and (len(known) == 1 or name_key(other) in known):  # With one known, all may be on one line.
+            turns.append((known.get(name_key(other), other), [re.split("[:：]", piece, maxsplit=1)[-1]]))
+        else:
+            turns[-1][1].append(piece)
+    return [(speaker, "".join(pieces).strip()) for speaker, pieces in turns]
 
 
 def name_key(name: str) -> str:

@@ -10,7 +10,7 @@ from ..errors import GironError
 from ..language import ends_sentence, folded, has_words
 from ..records import Utterance
 from .numbers import seconds
-from .speakers import is_name, leads, name_key
+from .speakers import is_name, leads, name_key, turns_within
 from .subtitles import join_lines
 
 _CLOCK = r"(?>(?:\d{1,2}[:：])?\d{1,3}[:：]\d\d(?:[.,．]\d{1,3})?)"
@@ -69,7 +69,15 @@ def read_typed(text: str, path: Path) -> list[Utterance]:
             timed, used = None, used + 1
     if not any(any(parts) for _, parts in said) or len(lines) - used > 20 + 2 * len(said):
         raise GironError(f"{path} names no speakers: start each utterance with a name and a colon, as in `Aki: Hello`.")
-    return [utterance.but(text=join_lines(parts)) for utterance, parts in said if any(parts)]
+    known = {name_key(speaker): speaker for speaker in {utterance.speaker for utterance, _ in said}}
+    return [turn for utterance, parts in said if any(parts) for turn in _turns(utterance, join_lines(parts), known)]
+
+
+def _turns(utterance: Utterance, text: str, known: dict[str, str]) -> list[Utterance]:
+    """Where several people speak on one line, only the first one's start is known."""
+    (_, first), *later = turns_within(utterance.speaker, text, known)
+    opening = utterance.but(text=first, end=None if later else utterance.end)
+    return [opening, *(Utterance(speaker=speaker, text=said) for speaker, said in later if said)]
 
 
 def _utterance(name: str, timed: _Line | None, path: Path) -> Utterance:

@@ -115,6 +115,18 @@ def cues(*texts):
             "田中=はい彼は「いいね」|佐藤=彼「え」|田中=うん",
         ),
         ("a.txt", "田中 花子：はい\n田中花子：ええ", "田中 花子=はい|田中 花子=ええ"),
+        (
+            "a.txt",
+            "田中：はい。佐藤：ええ。理由：安い。田中：では。",
+            "田中=はい。|佐藤=ええ。理由：安い。|田中=では。",
+        ),
+        (
+            "a.txt",
+            "A: Why? Dr. Lee: Cost. It is high. a: Yes.\nDr. Lee: So.",
+            "A=Why?|Dr. Lee=Cost. It is high.|A=Yes.|Dr. Lee=So.",
+        ),
+        ("a.txt", "A: Two points. Cost: high.\nB: To quote A: no.", "A=Two points. Cost: high.|B=To quote A: no."),
+        ("a.txt", "A: One. Cost: high. B: No.\nB: Never.", "A=One. Cost: high.|B=No.|B=Never."),
         ("a.txt", "S1:10 came\nS1:yes", "S1=10 came|S1=yes"),
         ("a.txt", "参加者：はい\n司会：では\n参加者：ええ", "参加者=はい|司会=では|参加者=ええ"),
         ("a.txt", "01 林：はい\n02 林：ええ\n01 林：では", "01 林=はい|02 林=ええ|01 林=では"),
@@ -198,6 +210,7 @@ def test_training_data_may_be_utf_16(tmp_path):
         ("a.csv", "speaker,text,start\nA,Hello,59:58.0\nB,Bye,00:02.5", "line 3.*lost its hour"),
         ("a.tsv", "start\tend\tspeaker\ttext\n0\t2000\tA\tHello", "milliseconds"),
         pytest.param("a.txt", "A: Hi\n" * 600_000, "limit of 100,000", id="long"),
+        pytest.param("a.txt", "A: Hi. " * 1_100_000, "limit of 100,000", id="wide"),
         ("a.docx", "PK", "save it as plain text"),
     ],
 )
