@@ -13,14 +13,15 @@ from ..models.language import join_words
 from ..models.records import Language, Word
 from ..models.words import Clip, Recogniser
 from .activity import STEP, Activity, Span
+from .provisional import count_ripe, restored
 
 INTERVAL = 1.5  # seconds of new audio between decodes
 PAUSE = 0.45
-HOLD = 0.7  # Words that end closer than this to the edge stay provisional.
 MARGIN = 0.25  # audio kept around speech
 OVERLAP = 2.0  # Final words this recent are heard again, as context for the new ones.
 SKIPPED = 1.0  # so much speech without a word is decoded again
-UNSURE = 0.5  # Words beside it with less confidence are decoded again with it.
+GUESSED = 0.35  # A word with less confidence counts as none.
+UNSURE = 0.5  # Words beside that speech with less confidence are decoded again with it.
 SHORTEST_CLIP, LONGEST_CLIP = 3.0, 12.0  # in a backlog. Shorter ones lack context, and Whisper skips in longer ones.
 SURE_OF_LANGUAGE = 30.0  # log odds times seconds of speech
 
@@ -67,8 +68,9 @@ class Transcriber:
             return []
         self._detect_language(plan)
         heard = self._decode(plan)
+        heard[0] = restored(heard[0], [w for w in self.provisional if self.settled <= w.start and w.end <= plan[0][1]])
         start, self._decoded = plan[-1]
-        ripe = sum(word.end <= self._decoded - HOLD for word in heard[-1][:-1]) if holding else len(heard[-1])
+        ripe = count_ripe(heard[-1], self._decoded) if holding else len(heard[-1])
         self.provisional = heard[-1][ripe:]
         final = [word for words in heard[:-1] for word in words] + heard[-1][:ripe]
         if ripe or not holding:
@@ -113,7 +115,7 @@ class Transcriber:
         (start, end), *rest = plan
         known = [word for word in self._recent if word.start >= start - OVERLAP]
         spans = [(known[0].start if known else start, end), *rest]
-        clips = [Clip(self._activity.samples(*span), self.language, terms=self._terms) for span in spans]
+        clips = [self._clip(*span) for span in spans]
         final, guess = (join_words((w.text for w in words), self.language) for words in (known, self.provisional))
         clips[0] = replace(clips[0], known=final, guess=guess)
         heard = self._recognise(clips, spans)
@@ -121,6 +123,10 @@ class Transcriber:
             self._recent = []  # Whisper took the known words for all there is.
             heard[:1] = self._decode(plan[:1])
         return heard
+
+    def _clip(self, start: float, end: float) -> Clip:
+        talk = max((stop for _, stop in self._activity.spans(start, end)), default=start)
+        return Clip(self._activity.samples(start, end), self.language, terms=self._terms, talk=talk - start)
 
     def _recognise(self, clips: list[Clip], spans: list[Span]) -> list[list[Word]]:
         return [self._place(words, span) for words, span in zip(self._recogniser.recognise(clips), spans, strict=True)]
@@ -130,7 +136,8 @@ class Transcriber:
         gaps: list[Span] = []
         for start, stop in self._activity.spans(self.settled, end, bridge=PAUSE):
             inside = [word for word in words if start < word.end and word.start < stop]
-            skipped = [gap for gap in _between(inside, start, stop) if self._activity.speech(*gap) >= SKIPPED]
+            likely = [word for word in inside if word.confidence >= GUESSED]
+            skipped = [gap for gap in _between(likely, start, stop) if self._activity.speech(*gap) >= SKIPPED]
             for after, before in _between([word for word in inside if word.confidence >= UNSURE], start, stop):
                 if any(after <= first and last <= before for first, last in skipped):
                     # A word or two beside it may belong elsewhere, or be made up.
@@ -155,7 +162,7 @@ class Transcriber:
             self._odds += speech * max(-4.0, min(4.0, odds))
             language = "ja" if self._odds > 0 else "en"
             if language != self.language:
-                self.language, self._recent = language, []
+                self.language, self._recent, self.provisional = language, [], []
             if abs(self._odds) >= SURE_OF_LANGUAGE:
                 self._odds = None
 

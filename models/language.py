@@ -65,6 +65,11 @@ def folded(text: str) -> str:
     return "".join(normalise(text).casefold().split()).translate(_KATAKANA)
 
 
+def letters(text: str) -> str:
+    """For comparing what was heard: folded, and without punctuation."""
+    return "".join(filter(str.isalnum, folded(text)))
+
+
 def split_words(text: str) -> list[str]:
     """The words of normalised text, in lower case and without punctuation."""
     text = text.lower()

@@ -14,9 +14,9 @@ from faster_whisper.tokenizer import Tokenizer
 
 from .audio import RATE, Floats, at_talking_level
 from .errors import GironError
-from .language import has_words, phrase_starts
+from .language import has_words, letters, phrase_starts
 from .records import Language, Word
-from .whisper.engine import POSITIONS, Decoded, Engine, Task
+from .whisper.engine import DOUBTFUL, POSITIONS, Decoded, Engine, Task
 
 BATCH = 8  # clips
 LONGEST_TEXT = 223  # tokens: half of what the decoder can hold, and the rest is for the prompt
@@ -29,6 +29,7 @@ _STYLE = {
     "ja": "えーと、そうですね。うん。あの、どうかな?",
 }
 _GIVEAWAYS = ("gonna, like, try it", "I I think we're gonna", "うん。あの、どうかな")
+_RECITED = 0.4  # Two of the prompt's words in a row give it away too, where they have less confidence.
 _COMMA = {"en": ", ", "ja": "、"}
 _LOOP = re.compile(r"(.{1,30}?)\1{4,}", re.DOTALL)  # over tokens, one character each
 
@@ -40,6 +41,7 @@ class Clip:
     known: str = ""  # its first words, where they are final already
     guess: str = ""  # the words that may follow those; it saves time and changes nothing
     terms: tuple[str, ...] = ()  # names and terms to favour
+    talk: float = 0.0  # the time up to which it has speech, where that is known
     skipped: bool = False  # whether it is speech in which a first decode found no words
 
 
@@ -99,10 +101,15 @@ class Whisper:
 
     def _echoes(self, clip: Clip, result: Decoded) -> bool:
         """Where it makes out little, Whisper may recite its prompt."""
-        text = self._tokenizers[clip.language].decode(result.tokens)
-        listed = _COMMA[clip.language].join
+        if clip.skipped or not result.tokens:
+            return False
+        tokenizer, listed = self._tokenizers[clip.language], _COMMA[clip.language].join
+        text, style = tokenizer.decode(result.tokens), letters(_STYLE[clip.language])
         pieces = [*_GIVEAWAYS, *(listed(clip.terms[first : first + 3]) for first in range(len(clip.terms) - 2))]
-        return not clip.skipped and any(piece in text for piece in pieces)
+        return any(piece in text for piece in pieces) or any(
+            max(first.confidence, second.confidence) < _RECITED and letters(first.text + second.text) in style
+            for first, second in pairwise(_timed_words(tokenizer, result, np.arange(len(result.tokens))))
+        )
 
     def _task(self, clip: Clip, retry: bool) -> Task:
         tokenizer = self._tokenizers[clip.language]
@@ -116,7 +123,7 @@ class Whisper:
             prompt = [tokenizer.sot_prev, *terms[: LONGEST_TEXT - 1 - len(style) - len(prompt)], *style, *prompt]
         known = known[-LONGEST_TEXT // 2 :]
         budget = min(LONGEST_TEXT - len(known), 10 + round(len(clip.samples) / RATE * TOKENS_PER_SECOND[clip.language]))
-        return Task(self._spectrogram(clip.samples), prompt, known, guess[:budget], budget)
+        return Task(self._spectrogram(clip.samples), prompt, known, guess[:budget], budget, clip.talk)
 
     def _spectrogram(self, samples: Floats) -> Floats:
         return self._mel(at_talking_level(samples), padding=480)[:, : 2 * POSITIONS]
@@ -125,7 +132,7 @@ class Whisper:
 def _is_silent(result: Decoded, clip: Clip) -> bool:
     """What was skipped once is often laughter or noise, so it has to be recognised with more confidence."""
     score, quiet = np.log(result.chances + 1e-9).mean(), result.no_speech > 0.6
-    return score < (-0.45 if quiet else -0.85) if clip.skipped else quiet and score < -1.0
+    return score < (-0.45 if quiet else DOUBTFUL) if clip.skipped else quiet and score < -1.0
 
 
 def _timed_words(tokenizer: Tokenizer, result: Decoded, kept: np.ndarray) -> list[Word]:

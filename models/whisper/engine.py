@@ -11,6 +11,7 @@ from ..audio import Floats
 
 FRAME = 0.02  # seconds for each position of the encoder, which is two frames of a spectrogram
 POSITIONS = 1500  # the 30 s that Whisper was trained on
+DOUBTFUL = -0.85  # Below this mean log chance, words that Whisper first left out are taken for noise.
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Task:
     known: list[int]  # the text's first tokens
     guess: list[int]  # what may follow them. It can save time, and has no say in the result.
     budget: int  # the most tokens to add
+    talk: float = 0.0  # the time up to which there is speech. An engine that can, goes on if Whisper stops well before.
 
 
 @dataclass(frozen=True)

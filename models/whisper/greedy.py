@@ -2,6 +2,9 @@
 
 A task's prompt, known text and guess pass through the decoder in one step, which costs about as much as two tokens on
 their own. Only what follows the part of the guess that holds is decoded token by token.
+
+Whisper tends to stop at a sentence's end if the next is unfinished. Where speech is left it is made to go on, once, and
+what it then adds is kept if it is sure enough.
 """
 
 from abc import ABC, abstractmethod
@@ -14,10 +17,11 @@ from scipy.ndimage import median_filter
 from scipy.special import softmax
 
 from ..audio import Floats
-from .engine import FRAME, Decoded, Task
+from .engine import DOUBTFUL, FRAME, Decoded, Task
 
 HIDDEN = np.float32(-1e4)  # added to a score that attention must pass over; float16 can hold it
 _LONGEST_LOOP, _REPEATS = 12, 8  # A decode is cut off once it ends in so many repeats of up to so many tokens.
+_EARLY = 1.2  # seconds before the end of the talk
 
 
 class Batch(Protocol):
@@ -73,6 +77,7 @@ class _Row:
         self._end = tokenizer.eot
         self._banned = np.array(tokenizer.non_speech_tokens)
         self._ended = False
+        self._stop: int | None = None  # after how many tokens it was made to go on
 
     @property
     def length(self) -> int:
@@ -83,6 +88,9 @@ class _Row:
         logits = logits[: self._end + 1]
         logits[self._banned] = -np.inf
         token = int(logits.argmax())
+        if token == self._end and self._stop is None and self._is_early():
+            self._stop, logits[token] = len(self.tokens), -np.inf
+            token = int(logits.argmax())
         self._ended = token == self._end
         self.done = self._ended or len(self.tokens) >= self.task.budget or _loops(self.tokens)
         if not self.done:
@@ -90,9 +98,21 @@ class _Row:
             self._chances.append(1 / np.exp(logits - logits[token]).sum())
 
     def result(self) -> Decoded:
-        starts = align(np.stack(self.attention, axis=1)[:, :, : max(1, self.task.mel.shape[1] // 2)])
-        times = starts[len(self.task.known) :] * FRAME
-        return Decoded(self.tokens, np.array(self._chances, np.float32), times, self.no_speech, self._ended)
+        chances, count = np.array(self._chances, np.float32), len(self.tokens)
+        if self._stop is not None and not (self._ended and np.log(chances[self._stop :]).mean() >= DOUBTFUL):
+            count, self._ended = self._stop, True
+        return Decoded(self.tokens[:count], chances[:count], self._times(count), self.no_speech, self._ended)
+
+    def _is_early(self) -> bool:
+        has_text = self.task.known or self.tokens
+        return bool(
+            has_text and self.task.talk > _EARLY and self._times(len(self.tokens))[-1] < self.task.talk - _EARLY
+        )
+
+    def _times(self, count: int) -> np.ndarray:
+        """When each of the first tokens starts, and then when the last of them ends."""
+        known, positions = len(self.task.known), max(1, self.task.mel.shape[1] // 2)
+        return align(np.stack(self.attention[: known + count + 1], axis=1)[:, :, :positions])[known:] * FRAME
 
 
 def _start(batch: Batch, rows: list[_Row], tokenizer: Tokenizer) -> np.ndarray:
