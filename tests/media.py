@@ -20,8 +20,18 @@ def script(language):
 
 def opening(language, utterances):
     """The audio and the text of a sample's first utterances."""
-    said = script(language)["utterances"][:utterances]
-    audio = _sample(language)[: round((said[-1]["end"] + 0.2) * RATE)].copy()
+    return _passage(language, 0, utterances)
+
+
+def clear_passage(language, utterances):
+    """For a tight bound on errors where the clock decides the steps. Some steps make Whisper mishear the opening."""
+    return _passage(language, 6, utterances)
+
+
+def _passage(language, first, count):
+    said = script(language)["utterances"][first : first + count]
+    start = said[0]["start"] - 0.3 if first else 0
+    audio = _sample(language)[round(start * RATE) : round((said[-1]["end"] + 0.2) * RATE)].copy()
     return audio, " ".join(utterance["text"] for utterance in said)
 
 

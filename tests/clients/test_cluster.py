@@ -18,7 +18,7 @@ from giron.agent.fold import fold
 from giron.clients.client import Client
 from giron.models.audio import RATE, to_pcm
 from giron.server.tape import wav_header
-from media import needs, opening, write_audio
+from media import clear_passage, needs, opening, write_audio
 from running import running
 from scoring import word_error
 from serving import bearer
@@ -46,8 +46,8 @@ def text_of(events):
 
 def disturbed(client, disturb):
     """Half of the audio is sent before the disturbance, which comes once some words are final."""
-    (audio, text), disturbed_, events = opening("en", 6), threading.Event(), []
-    pcm, half = to_pcm(audio), 2 * len(opening("en", 3)[0])
+    (audio, text), disturbed_, events = clear_passage("en", 6), threading.Event(), []
+    pcm, half = to_pcm(audio), 2 * len(clear_passage("en", 3)[0])
 
     def source():
         yield pcm[:half]

@@ -12,7 +12,7 @@ from confinement import attempts, confined
 from giron.clients.client import Client
 from giron.models.audio import RATE, to_pcm
 from giron.models.errors import GironError
-from media import opening
+from media import clear_passage, opening
 from running import running
 from scoring import word_error
 from serving import bearer, eventually
@@ -21,7 +21,7 @@ pytestmark = pytest.mark.real
 
 
 def test_cuts_stalls_and_kills_lose_nothing(tmp_path):
-    audio, text = opening("en", 8)
+    audio, text = clear_passage("en", 8)
     found = faults.disturbed(audio, tmp_path, cuts=6, kills=2, speed=3)
     assert found.faults == 8 and found.audio_whole and found.events_whole
     assert word_error(text, found.text) <= 0.1

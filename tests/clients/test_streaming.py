@@ -20,7 +20,7 @@ from giron.clients.client import Client
 from giron.clients.sources import paced
 from giron.models.audio import RATE, Recording, to_pcm
 from giron.models.errors import GironError
-from media import needs, opening, write_audio
+from media import clear_passage, needs, opening, write_audio
 from running import GIRON
 from scipy.signal import resample_poly
 from scoring import character_error, word_error
@@ -42,7 +42,7 @@ def test_two_live_meetings_in_two_languages_beside_a_faulty_client(server, tmp_p
     client = Client(server.address, server.token)
 
     def stream(language):
-        audio, text = opening(language, 6)
+        audio, text = clear_passage(language, 6)
         with Recording(write_audio(tmp_path / f"{language}.wav", audio)) as recording:
             ready, *events = client.stream(paced(recording, 1, threading.Event()), RATE)
         return ready.meeting, events, text
@@ -55,11 +55,11 @@ def test_two_live_meetings_in_two_languages_beside_a_faulty_client(server, tmp_p
         ) as bad:
             bad.send("nonsense")
             assert '"error"' in bad.recv()
-        for (meeting, events, text), language, error in zip(
-            results, ["en", "ja"], [word_error, character_error], strict=True
+        for (meeting, events, text), language, error, most in zip(
+            results, ["en", "ja"], [word_error, character_error], [0.1, 0.2], strict=True
         ):
             stored = fetch(server, meeting)
-            assert stored["language"] == language and error(text, text_of(stored)) <= 0.2
+            assert stored["language"] == language and error(text, text_of(stored)) <= most
             assert stored["utterances"] == fold(events).model_dump()["utterances"]
             assert isinstance(events[-1], Ended) and any(isinstance(e, Provisional) and e.words for e in events)
             words = "".join(word.text for event in events if isinstance(event, Words) for word in event.words)
@@ -69,7 +69,7 @@ def test_two_live_meetings_in_two_languages_beside_a_faulty_client(server, tmp_p
 
 @pytest.mark.parametrize("rate", [8000, 44100])
 def test_pcm_at_another_rate_that_stops_in_mid_sentence(server, rate):
-    audio, text = opening("en", 3)
+    audio, text = clear_passage("en", 3)
     pcm = to_pcm(resample_poly(audio[: -RATE // 2], rate, RATE))
     ready, *events = Client(server.address, server.token).stream([pcm[:-320], pcm[-320:]], rate, "en")
     assert [event.samples for event in events if isinstance(event, Ack)][-1] == len(pcm) // 2
