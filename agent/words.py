@@ -20,6 +20,7 @@ PAUSE = 0.45
 MARGIN = 0.25  # audio kept around speech
 OVERLAP = 2.0  # Final words this recent are heard again, as context for the new ones.
 SKIPPED = 1.0  # so much speech without a word is decoded again
+REPLY = 0.45  # the same for speech that stands alone between pauses
 GUESSED = 0.35  # A word with less confidence counts as none.
 UNSURE = 0.5  # Words beside that speech with less confidence are decoded again with it.
 SHORTEST_CLIP, LONGEST_CLIP = 3.0, 12.0  # in a backlog. Shorter ones lack context, and Whisper skips in longer ones.
@@ -137,7 +138,8 @@ class Transcriber:
         for start, stop in self._activity.spans(self.settled, end, bridge=PAUSE):
             inside = [word for word in words if start < word.end and word.start < stop]
             likely = [word for word in inside if word.confidence >= GUESSED]
-            skipped = [gap for gap in _between(likely, start, stop) if self._activity.speech(*gap) >= SKIPPED]
+            least = SKIPPED if inside or start < self.settled + MARGIN else REPLY
+            skipped = [gap for gap in _between(likely, start, stop) if self._activity.speech(*gap) >= least]
             for after, before in _between([word for word in inside if word.confidence >= UNSURE], start, stop):
                 if any(after <= first and last <= before for first, last in skipped):
                     # A word or two beside it may belong elsewhere, or be made up.
