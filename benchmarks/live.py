@@ -49,22 +49,22 @@ def serving(*options: str) -> Iterator[Giron]:
 
 def alone(cases: Sequence[Case], peers: Peers | None, warm_up: Path) -> Iterator[dict]:
     with serving() as giron:
-        yield from (_measure("Giron", giron, [case])[0] for case in cases)
+        yield from (measure("Giron", giron, [case])[0] for case in cases)
     for size in ("tiny", "base") if peers else ():
         with peers.whisper_live_kit(size, warm_up) as peer:
-            yield from (_measure(f"WhisperLiveKit, {size}", peer, [case])[0] for case in cases)
+            yield from (measure(f"WhisperLiveKit, {size}", peer, [case])[0] for case in cases)
 
 
 def on_ray(cases: Sequence[Case]) -> Iterator[dict]:
     """CPU is the gateway's alone."""
     for system, options in (("In process", ()), ("On Ray", ("--ray", "local"))):
         with serving(*options) as giron:
-            yield from (_measure(system, giron, [case])[0] for case in cases)
+            yield from (measure(system, giron, [case])[0] for case in cases)
 
 
 def together(cases: Sequence[Case]) -> Iterator[dict]:
     with serving() as giron:
-        yield from _measure(f"Giron, {len(cases)} at once", giron, cases)
+        yield from measure(f"Giron, {len(cases)} at once", giron, cases)
 
 
 def beside_a_backlog(case: Case, recording: Case) -> Iterator[dict]:
@@ -85,7 +85,7 @@ def beside_a_backlog(case: Case, recording: Case) -> Iterator[dict]:
         headers = {"Authorization": f"Bearer {giron.server.token}"}
         for events in (uploaded, sent):
             began, other = time.monotonic(), pool.submit(fold, events())
-            (row,) = _measure(f"Beside a recording that was {events.__name__}", giron, [case])
+            (row,) = measure(f"Beside a recording that was {events.__name__}", giron, [case])
             error = text_error(recording, " ".join(u.text for u in other.result().utterances))
             del row["CPU"]
             yield row | {"The recording's error": error, "Its time, s": time.monotonic() - began}
@@ -111,7 +111,7 @@ def start_up() -> Iterator[dict]:
         yield {"Start to ready, s": giron.ready, "Memory, GB": giron.process.memory_info().rss / 1e9}
 
 
-def _measure(system: str, server: Giron | LiveKit, cases: Sequence[Case]) -> list[dict]:
+def measure(system: str, server: Giron | LiveKit, cases: Sequence[Case]) -> list[dict]:
     before = _cpu(server.process)
     with ThreadPoolExecutor(len(cases)) as pool:
         results = list(pool.map(server.stream, cases))

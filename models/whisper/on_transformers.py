@@ -1,6 +1,7 @@
 """Whisper on Transformers: the engine for GPUs that CTranslate2 can't use."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +22,9 @@ class TransformersWhisper(GreedyEngine):
         logging.disable_progress_bar()
         device = torch_device()
         precision = "float32" if device == "cpu" else "float16"
-        model: Any = WhisperForConditionalGeneration.from_pretrained(
-            folder,
-            dtype=getattr(torch, precision),
-            attn_implementation="eager",  # The others don't report attention.
-        )
+        load: Any = partial(WhisperForConditionalGeneration.from_pretrained, folder, dtype=getattr(torch, precision))
+        model = load(attn_implementation="eager")  # The others don't report the decoder's attention.
+        model.model.encoder = load(attn_implementation="sdpa").model.encoder
         self._model = model.to(device).eval()
         self.bands: int = model.config.num_mel_bins
         self.label = f"Transformers, {device.upper()}, {precision}"
@@ -57,7 +56,7 @@ class _Batch:
             use_cache=True,
             output_attentions=True,
         )
-        self._past = output.past_key_values
+        self._past = output.cache
         logits = self._model.proj_out(output.last_hidden_state.flatten(0, 1)[torch.tensor(wanted, device=device)])
         attention = torch.stack([output.cross_attentions[layer][:, head] for layer, head in self._heads], dim=1)
         return logits.float().cpu().numpy(), attention.float().cpu().numpy()
