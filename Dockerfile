@@ -1,4 +1,4 @@
-FROM python:3.11-slim
+FROM python:3.14-slim
 COPY . /source
 RUN pip install --no-cache-dir "/source[cluster,gpu]" && rm -r /source \
     && useradd --create-home giron && install -d -o giron -m 700 /data /models

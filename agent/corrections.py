@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import count
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -15,7 +15,7 @@ from .fold import Fold
 from .roles import Labeller, with_answered
 from .segments import Segmenter, next_number
 
-R = TypeVar("R", Utterance, Segment, Speaker)
+type _Record = Utterance | Segment | Speaker
 Name = Annotated[str, Field(max_length=100)]
 
 
@@ -95,19 +95,19 @@ def keep_corrections(meeting: Fold, events: Iterable[Event]) -> Iterator[Event]:
         yield event
 
 
-def _overlaid(new: R, old: R) -> R:
+def _overlaid[R: _Record](new: R, old: R) -> R:
     return new.but(
         **{name: getattr(old, name) for name in old.corrected if name != "boundary"}, corrected=old.corrected
     )
 
 
-def _set(record: R, **fields: object) -> R:
+def _set[R: _Record](record: R, **fields: object) -> R:
     """Fields that are None stay as they are, and an empty text means none."""
     given = {name: None if value == "" else value for name, value in fields.items() if value is not None}
     return record.but(**given, corrected=sorted({*record.corrected, *given}))
 
 
-def _known(records: dict[str, R], key: str, kind: str) -> R:
+def _known[R: _Record](records: dict[str, R], key: str, kind: str) -> R:
     if key not in records:
         raise GironError(f"The meeting has no {kind} {key}.")
     return records[key]

@@ -26,7 +26,7 @@ class Case:
     def seconds(self) -> float:
         return len(self.samples) / RATE
 
-    def first(self, seconds: float | None) -> "Case":
+    def first(self, seconds: float | None) -> Case:
         """Cut at about that time, between two words or turns."""
         if seconds is None or seconds >= self.seconds:
             return self

@@ -7,7 +7,6 @@ import subprocess
 import sys
 import threading
 import time
-import venv
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -34,7 +33,7 @@ class Peers:
         """Installs them there on first use."""
         self._bin = folder.resolve() / "bin"
         if not (self._bin / "wlk").exists():
-            venv.create(folder, with_pip=True)
+            subprocess.run(["python3.13", "-m", "venv", folder], check=True)  # Senko runs on none that is later.
             subprocess.run([self._bin / "pip", "install", *PACKAGES], check=True, stdout=sys.stderr)
         self.senko = next(folder.glob("lib/*/site-packages/senko"))
 
@@ -45,7 +44,7 @@ class Peers:
         )
 
     @contextmanager
-    def whisper_live_kit(self, size: str, warm_up: Path) -> Iterator["LiveKit"]:
+    def whisper_live_kit(self, size: str, warm_up: Path) -> Iterator[LiveKit]:
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
         options = {"host": "127.0.0.1", "port": port, "backend-policy": "localagreement", "backend": "faster-whisper"}

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 from urllib.parse import SplitResult, quote, urlsplit
 
 import httpx2
@@ -29,8 +29,6 @@ DEFAULT_SERVER = f"http://127.0.0.1:{DEFAULT_PORT}"
 _LOCAL = ("127.0.0.1", "::1", "localhost")
 _UNHEARD = logging.Logger("giron.socket", logging.CRITICAL)  # websockets logs a traceback for each lost connection.
 _FIRST_TRIES = 5  # where the first connection is cut, and not refused
-
-T = TypeVar("T")
 
 
 class Client:
@@ -156,7 +154,9 @@ class Client:
         cause = refused if status in (401, 403) else f"is not Giron, or lacks what was asked for (HTTP {status})"
         return GironError(f"The server at {self._server} {cause}.")
 
-    def _persisting(self, path: Callable[[], str], converse: Callable[[ClientConnection], Iterator[T]]) -> Iterator[T]:
+    def _persisting[T](
+        self, path: Callable[[], str], converse: Callable[[ClientConnection], Iterator[T]]
+    ) -> Iterator[T]:
         """Once a server has answered, a lost connection is made again, to each of the servers in turn."""
         lost_at, answered = None, False
         for attempt in count():

@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
 
 from rich.console import Console
 from rich.live import Live
@@ -31,7 +30,6 @@ from ..server.protocol import Ready
 
 out = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 
-T = TypeVar("T")
 
 NOTICEABLE_LAG = 3  # seconds
 _DEFERRED = "The server is at its capacity. The meeting is being recorded, and will be analysed later."
@@ -63,7 +61,7 @@ def progress(label: str) -> Iterator[Callable[..., None]]:
             bars.stop()
 
 
-def track(items: Sequence[T], label: str) -> Iterator[T]:
+def track[T](items: Sequence[T], label: str) -> Iterator[T]:
     with progress(label) as report:
         for done, item in enumerate(items):
             report(done, len(items))

@@ -1,6 +1,6 @@
 """What a meeting is made of, and the meeting JSON that holds it. Times are seconds from its start."""
 
-from typing import Annotated, Any, Literal, Self, TypeVar, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
@@ -114,9 +114,6 @@ class Segment(Record):
     corrected: list[str] = []
 
 
-R = TypeVar("R", Utterance, Segment, Turn)
-
-
 class Caution(Record):
     """A warning about a stretch of the meeting."""
 
@@ -202,7 +199,7 @@ def numbered(meeting: Meeting) -> Meeting:
     )
 
 
-def _numbered(records: list[R], prefix: str) -> list[R]:
+def _numbered[R: (Utterance, Segment, Turn)](records: list[R], prefix: str) -> list[R]:
     if len({record.id for record in records} - {""}) == len(records):
         return records
     return [record.but(id=f"{prefix}{number}") for number, record in enumerate(records, 1)]

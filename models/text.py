@@ -50,7 +50,7 @@ class Line:
     acts: Floats = field(default_factory=lambda: np.zeros(len(ACTS), np.float32))  # likewise
     id: str = ""
 
-    def gap_after(self, earlier: "Line") -> float | None:
+    def gap_after(self, earlier: Line) -> float | None:
         return None if self.start is None or earlier.end is None else self.start - earlier.end
 
 

@@ -131,7 +131,7 @@ class Whisper:
 
 def _is_silent(result: Decoded, clip: Clip) -> bool:
     """What was skipped once is often laughter or noise, so it has to be recognised with more confidence."""
-    score, quiet = np.log(result.chances + 1e-9).mean(), result.no_speech > 0.6
+    score, quiet = float(np.log(result.chances + 1e-9).mean()), result.no_speech > 0.6
     return score < (-0.45 if quiet else DOUBTFUL) if clip.skipped else quiet and score < -1.0
 
 

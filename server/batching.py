@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from copy import copy
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from ..models.bundle import SpeechModels, TextModels
 from .metrics import BATCH
 
-M = TypeVar("M")
 Model = Callable[[Sequence[Any]], Any]  # one result for each item
 
 
@@ -40,7 +39,7 @@ class Batcher:
         )
         return speech, replace(text, encoder=self.joined(text.encoder, "encode"))
 
-    def joined(self, owner: M, method: str) -> M:
+    def joined[M](self, owner: M, method: str) -> M:
         """A copy of a model whose method waits for a batch."""
         model: Model = getattr(owner, method)
 

@@ -47,7 +47,7 @@ def _sqlite(path: Path) -> Engine:
 def _postgresql(given: str) -> Engine:
     try:
         url = make_url(given)
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         url = None
     if not url or url.get_backend_name() not in ("postgres", "postgresql"):
         raise GironError("--database takes a URL such as postgresql://user@host/giron.")

@@ -29,7 +29,7 @@ _QUEUE = Gauge("giron_queue_seconds", "Streamed audio that is not yet analysed",
 _READERS = Gauge("giron_connections", "Sockets that are sent events", registry=_REGISTRY)
 
 
-def exposition(gateway: "Meetings") -> bytes:
+def exposition(gateway: Meetings) -> bytes:
     work = list(gateway.work.values())
     _MEETINGS.labels("deferred").set(deferred := sum(one.deferred for one in work))
     _MEETINGS.labels("running").set(len(work) - deferred)

@@ -36,7 +36,7 @@ def extent(path: Path) -> Extent:
         with path.open("rb") as file:
             rate = _HEADER.unpack(file.read(_HEADER.size))[6]
             return Extent(rate, (file.seek(0, os.SEEK_END) - _HEADER.size) // 2)
-    except (FileNotFoundError, struct.error):
+    except FileNotFoundError, struct.error:
         return Extent()
 
 

@@ -27,7 +27,7 @@ class Workshop:
     text: TextModels
     gateway: str
     meetings: Sized  # that it owns
-    finished: Callable[["Work"], None]  # from any thread
+    finished: Callable[[Work], None]  # from any thread
     stride: int  # seconds of a backlog in a step, where other meetings wait for it
 
 
@@ -50,7 +50,7 @@ class Work(ABC):
             self.tell()
             if self._has_work():
                 self._work()
-        except (Lost, Unknown):
+        except Lost, Unknown:
             self.drop()
         except FAULTS as error:
             ERRORS.labels("store").inc()

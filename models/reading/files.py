@@ -53,7 +53,7 @@ def decoded(content: bytes, path: Path, encoding: str | None = None) -> str:
             f"{path} is not {encoding or 'UTF-8 or UTF-16'} text: save it as UTF-8, or name its --encoding "
             "(cp932 for Shift-JIS, as Excel saves it in Japan)."
         ) from None
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise GironError(f"There is no encoding named {encoding}.") from None
 
 

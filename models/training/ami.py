@@ -132,7 +132,7 @@ class Ami:
     def _xml(self, name: str) -> ElementTree.Element:
         try:
             return ElementTree.fromstring(self._read[name]())
-        except (KeyError, ElementTree.ParseError, zipfile.BadZipFile):
+        except KeyError, ElementTree.ParseError, zipfile.BadZipFile:
             raise GironError(f"{name} is missing or damaged in {self._path}.") from None
 
     def _units(self, prefix: str, suffix: str = ".xml") -> list[_Unit]:

@@ -79,7 +79,7 @@ def _folds(rated: Sequence[_Stretch]) -> Iterator[tuple[np.ndarray, np.ndarray]]
     groups = [rated[row].group for row in real.tolist()]
     if (count := min(FOLDS, len(set(groups)))) > 1:
         for learn, held in GroupKFold(count).split(real, groups=groups):
-            wholes = ([rated[row].whole for row in real[side]] for side in (learn, held))
+            wholes = ([rated[row].whole for row in real[side].tolist()] for side in (learn, held))
             yield np.r_[real[learn], np.flatnonzero(may_teach((s.origin for s in rated), *wholes))], real[held]
 
 

@@ -50,7 +50,7 @@ class Examples:
         self.targets.append(target)
         self.weights.append(weight)
 
-    def subset(self, indexes: Iterable[int]) -> "Examples":
+    def subset(self, indexes: Iterable[int]) -> Examples:
         chosen = Examples()
         for index in indexes:
             chosen.add(self.features[index], self.targets[index], self.weights[index])

@@ -56,7 +56,7 @@ def qmsum_span(path: Path, first: float, last: float) -> Iterator[Utterance]:
 def _qmsum(path: Path) -> list[Row]:
     try:
         return json.loads(path.read_bytes())["meeting_transcripts"]
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise GironError(f"{path} is not a transcript of QMSum.") from None
 
 

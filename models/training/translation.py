@@ -23,7 +23,7 @@ def read_translation(path: Path) -> dict[str, dict[int, Utterance]]:
             }
             for meeting in json.loads(path.read_bytes())
         }
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except ValueError, KeyError, TypeError, AttributeError:
         raise GironError(f"{path} is not the AMI Meeting Parallel Corpus.") from None
 
 

@@ -27,7 +27,7 @@ class OnnxWhisper(GreedyEngine):
         self._encoder = onnx_session(folder / "encoder.onnx", threads)
         self._decoder = onnx_session(folder / "decoder.onnx", threads)
 
-    def encode(self, mels: Sequence[Floats]) -> "_Batch":
+    def encode(self, mels: Sequence[Floats]) -> _Batch:
         layouts = [_layout(mel.shape[1] // 2) for mel in mels]
         names = [output.name for output in self._encoder.get_outputs()]
         bias = np.full((len(mels), 1, 1, max(len(positions) for _, positions, _ in layouts)), HIDDEN)

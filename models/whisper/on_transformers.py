@@ -30,7 +30,7 @@ class TransformersWhisper(GreedyEngine):
         self.label = f"Transformers, {device.upper()}, {precision}"
 
     @torch.inference_mode()
-    def encode(self, mels: Sequence[Floats]) -> "_Batch":
+    def encode(self, mels: Sequence[Floats]) -> _Batch:
         features = torch.from_numpy(np.stack([padded(mel, 2 * POSITIONS) for mel in mels]))
         heard = self._model.model.encoder(features.to(self._model.device, self._model.dtype)).last_hidden_state
         return _Batch(self._model, heard)

@@ -137,7 +137,7 @@ def curve(made: Sequence[Text], real: Sequence[Text], seeds: int, track: Track) 
         test, rest = ([text for text in real if (text.group in held) == side] for side in (True, False))
         test, gold = (test := some_of(test, PER_CLASS)), np.array([text.label for text in test])
         may = may_teach((text.origin for text in made), (t.whole for t in rest), (t.whole for t in test))
-        usable = by_label([made[n] for n in random.permutation(len(made)) if may[n]])
+        usable = by_label([made[n] for n in random.permutation(len(made)).tolist() if may[n]])
         classes = {
             label: sorted(
                 (own[n] for n in random.permutation(len(own))), key=lambda t: fingerprint(t.text) not in rewritten

@@ -74,7 +74,7 @@ class Lines:
             ours = all(record[needed] and check(record) is not None for record in self.records)
             start = f'{{"{needed}"'.encode()
             ours = ours and (torn.startswith(start) or start.startswith(torn))
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except ValueError, LookupError, TypeError, AttributeError:
             ours = False
         if not ours:
             raise GironError(f"{path} holds something that giron augment did not write; choose another --out.")

@@ -141,7 +141,7 @@ class Endpoint:
             fault = (
                 "rate limit" if error.status_code == 429 else f"error {error.status_code} {said or ''}"[:160].strip()
             )
-        except (AttributeError, IndexError, TypeError, ValueError):  # The client does not check what it is sent.
+        except AttributeError, IndexError, TypeError, ValueError:  # The client does not check what it is sent.
             fault = "not a chat completion"
         return Reply(id=request.id, fault=fault, came=False)
 
