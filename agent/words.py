@@ -138,7 +138,7 @@ class Transcriber:
         for start, stop in self._activity.spans(self.settled, end, bridge=PAUSE):
             inside = [word for word in words if start < word.end and word.start < stop]
             likely = [word for word in inside if word.confidence >= GUESSED]
-            least = SKIPPED if inside or start < self.settled + MARGIN else REPLY
+            least = SKIPPED if inside or self._activity.speech(start - PAUSE, start) else REPLY
             skipped = [gap for gap in _between(likely, start, stop) if self._activity.speech(*gap) >= least]
             for after, before in _between([word for word in inside if word.confidence >= UNSURE], start, stop):
                 if any(after <= first and last <= before for first, last in skipped):

@@ -74,13 +74,14 @@ def test_a_word_that_only_the_first_decode_finds_is_kept():
     assert transcribed(Forgetful(), fakes.Detector(), audio, "en", 0.64).split() == fakes.spoken(30)
 
 
-def test_a_short_reply_that_is_passed_over_in_a_long_step_is_decoded_alone():
+@pytest.mark.parametrize("silence", [0, 0.3, 9.9, 13])
+def test_a_short_reply_that_is_passed_over_in_a_long_step_is_decoded_alone(silence):
     class Hasty(fakes.Recogniser):
         def recognise(self, clips):
             found = super().recognise(clips)
             return [words[2:] if len(words) == 12 else words for words in found]
 
-    audio, _ = fakes.say([(0, 2, 0.8), (1, 10, 1)])
+    audio, _ = fakes.say([(0, 0, silence), (0, 2, 0.8), (1, 10, 1)])
     assert transcribed(Hasty(), fakes.Detector(), audio, "en", 10).split() == fakes.spoken(12)
 
 
