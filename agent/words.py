@@ -19,8 +19,9 @@ INTERVAL = 1.5  # seconds of new audio between decodes
 PAUSE = 0.45
 MARGIN = 0.25  # audio kept around speech
 OVERLAP = 2.0  # Final words this recent are heard again, as context for the new ones.
-SKIPPED = 1.0  # so much speech without a word is decoded again
+SKIPPED = 0.8  # so much speech without a word is decoded again
 REPLY = 0.45  # the same for speech that stands alone between pauses
+FRINGE = 1.0  # Words that lie so near the start or end of such talk are decoded again with it.
 GUESSED = 0.35  # A word with less confidence counts as none.
 UNSURE = 0.5  # Words beside that speech with less confidence are decoded again with it.
 SHORTEST_CLIP, LONGEST_CLIP = 3.0, 12.0  # in a backlog. Shorter ones lack context, and Whisper skips in longer ones.
@@ -120,7 +121,7 @@ class Transcriber:
         final, guess = (join_words((w.text for w in words), self.language) for words in (known, self.provisional))
         clips[0] = replace(clips[0], known=final, guess=guess)
         heard = self._recognise(clips, spans)
-        if known and not heard[0] and self._activity.speech(start, end) >= SKIPPED * 0.6:
+        if known and not heard[0] and self._activity.speech(start, end) >= SKIPPED * 0.75:
             self._recent = []  # Whisper took the known words for all there is.
             heard[:1] = self._decode(plan[:1])
         return heard
@@ -143,8 +144,8 @@ class Transcriber:
             for after, before in _between([word for word in inside if word.confidence >= UNSURE], start, stop):
                 if any(after <= first and last <= before for first, last in skipped):
                     # A word or two beside it may belong elsewhere, or be made up.
-                    after = max(self.settled, start - MARGIN / 2) if after - start < SKIPPED else after
-                    before = min(end, stop + MARGIN / 2) if stop - before < SKIPPED else before
+                    after = max(self.settled, start - MARGIN / 2) if after - start < FRINGE else after
+                    before = min(end, stop + MARGIN / 2) if stop - before < FRINGE else before
                     if before - after <= LONGEST_CLIP + OVERLAP:
                         gaps.append((max(after, gaps[-1][1]) if gaps else after, before))
         clips = [Clip(self._activity.samples(*gap), self.language, skipped=True) for gap in gaps]

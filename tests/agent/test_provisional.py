@@ -12,8 +12,8 @@ from giron.models.records import Word
 from giron.models.whisper.loading import load_whisper
 from hypothesis import given
 from hypothesis import strategies as st
-from media import opening
-from scoring import character_error, word_error
+from media import opening, phrase, silence, utterance
+from scoring import character_error, word_error, words_of
 
 
 def word(text, start, end, confidence=0.9):
@@ -74,20 +74,33 @@ def test_a_word_that_only_the_first_decode_finds_is_kept():
     assert transcribed(Forgetful(), fakes.Detector(), audio, "en", 0.64).split() == fakes.spoken(30)
 
 
-@pytest.mark.parametrize("silence", [0, 0.3, 9.9, 13])
-def test_a_short_reply_that_is_passed_over_in_a_long_step_is_decoded_alone(silence):
+@pytest.mark.parametrize("quiet", [0, 0.3, 9.9, 13])
+def test_a_short_reply_that_is_passed_over_in_a_long_step_is_decoded_alone(quiet):
     class Hasty(fakes.Recogniser):
         def recognise(self, clips):
             found = super().recognise(clips)
             return [words[2:] if len(words) == 12 else words for words in found]
 
-    audio, _ = fakes.say([(0, 0, silence), (0, 2, 0.8), (1, 10, 1)])
+    audio, _ = fakes.say([(0, 0, quiet), (0, 2, 0.8), (1, 10, 1)])
     assert transcribed(Hasty(), fakes.Detector(), audio, "en", 10).split() == fakes.spoken(12)
+
+
+@pytest.fixture(scope="module")
+def models():
+    return load_whisper(threads=1), ActivityDetector()
+
+
+@pytest.mark.real
+def test_one_guessed_word_does_not_stand_for_several(models):
+    question, text = utterance("en", 1)
+    audio = np.concatenate([phrase("repeats-en"), silence(0.2), question[: len(question) * 2 // 3]])
+    heard = words_of(transcribed(*models, audio, "en", 0.1))
+    assert heard[:14] == ["that", "is", "very", "very", "very", "important", *words_of(text)[:8]]
 
 
 @pytest.mark.real
 @pytest.mark.parametrize(("language", "error", "most"), [("en", word_error, 0.07), ("ja", character_error, 0.09)])
-def test_long_steps_lose_no_reply(language, error, most):
-    (audio, text), models = opening(language, 6), (load_whisper(threads=1), ActivityDetector())
+def test_long_steps_lose_no_reply(models, language, error, most):
+    audio, text = opening(language, 6)
     errors = [error(text, transcribed(*models, audio, language, step)) for step in (1.7, 2.0, 2.7)]
     assert np.mean(errors) <= most
