@@ -65,7 +65,7 @@ def inspect(page, name):
         serious = [(one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")]
         if folder := os.environ.get("SHOTS"):
             page.screenshot(path=Path(folder, f"{name}-{page.evaluate('document.documentElement.lang')}-{scheme}.png"))
-        assert not serious
+        assert not serious, serious
         assert page.evaluate(
             "[...document.querySelectorAll('html, main, dialog')].every(n => n.scrollWidth <= n.clientWidth)"
         )

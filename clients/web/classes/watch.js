@@ -33,7 +33,7 @@ function groupCard(
   if (!summary) return card(name, h("p", "note", text.status_404));
   const { status, segment, cue, speakers = [] } = summary;
   const alarm = alarmOf(lesson, summary);
-  const noting = (person, label, ...children) =>
+  const noting = (person, label, key) =>
     h(
       "button",
       {
@@ -41,11 +41,11 @@ function groupCard(
         className: "quiet",
         "data-note": meeting,
         "data-person": person,
-        "aria-label": `${text.addNote}: ${label}`,
+        "aria-label": `${key ?? ""} ${text.addNote}: ${label}`.trim(),
       },
-      children,
+      person ? label : [key && h("kbd", {}, key), ` ${text.addNote}`],
     );
-  const known = people.map((one) => shareRow(noting(one.id, one.name, one.name), one.figures.share, one.name));
+  const known = people.map((one) => shareRow(noting(one.id, one.name), one.figures.share, one.name));
   const others = speakers
     .filter(({ speaker }) => unnamed.includes(speaker))
     .map((one) => shareRow(speakerTag(speakers.indexOf(one), one.name), one.share, one.name));
@@ -66,7 +66,7 @@ function groupCard(
     h(
       "div",
       "row",
-      noting("", name, index < 9 && h("kbd", {}, index + 1), ` ${text.addNote}`),
+      noting("", name, index < 9 ? index + 1 : null),
       free && h("button", { type: "button", className: "quiet", "data-microphone": index }, text.useMicrophone),
     ),
   );

@@ -72,13 +72,7 @@ export function timeline(/** @type {Meeting} */ meeting) {
     const { id, title, first, last, effectiveness: rating } = segment;
     const label = `${title ?? ""}: ${verdict(segment).textContent}`;
     const bar = h("span", { className: "height", style: { height: `${20 * (rating?.score ?? 0)}%` } });
-    const about = {
-      type: "button",
-      className: rating?.level ?? "none",
-      "data-topic": id,
-      title: label,
-      "aria-label": label,
-    };
+    const about = { type: "button", className: rating?.level ?? "none", "data-topic": id, title: label };
     return h(
       "button",
       { ...about, style: { flexGrow: last - first + 1 } },
