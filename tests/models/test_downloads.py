@@ -1,6 +1,9 @@
-"""Downloads of corpora, from a server on loopback."""
+"""Downloads of corpora and models, from a server on loopback."""
 
 import hashlib
+import os
+import subprocess
+import sys
 import tarfile
 import threading
 from functools import partial
@@ -40,3 +43,11 @@ def test_only_the_listed_voices_are_kept(address, tmp_path, monkeypatch):
             archive.add(tmp_path / "sound", f"LibriSpeech/train-clean-100/1/2/{name}.flac")
     monkeypatch.setattr(downloads, "LIBRISPEECH", address + "all.tar.gz")
     assert sorted(path.stem for path in downloads.download_voices().iterdir()) == sorted(names)
+
+
+def test_a_time_out_of_years_does_not_stop_a_model_s_download(address, tmp_path):
+    years = dict.fromkeys(("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"), "1500000000")
+    ask = f"import giron.models, huggingface_hub as hub; hub.get_hf_file_metadata('{address}model')"
+    (tmp_path / "model").write_bytes(b"weights")
+    done = subprocess.run([sys.executable, "-c", ask], env=os.environ | years, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
