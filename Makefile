@@ -7,8 +7,9 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 demo: .venv/installed
 	$(BIN)/giron demo
 
+# In the files' own order, the quick ones come last and keep both workers busy to the end.
 test: .venv/installed-dev
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-dev node_modules/installed
 	npm run --silent lint
