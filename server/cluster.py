@@ -188,7 +188,7 @@ def on_cluster(address: str, choice: Choice, replicas: str | None, gpu_share: fl
         logging.getLogger("ray.serve").addFilter(lambda record: record.levelno >= logging.WARNING)
     except (ConnectionError, ValueError, RayError) as error:
         raise GironError(f"No Ray cluster answers at {address} ({str(error).splitlines()[0]}).") from None
-    calls = Calls()
+    calls, handles = Calls(), {}
     try:
         handles = _deployed(choice, parts["roles"].settings["encoder"], counts if replicas else None, gpu_share)
 
@@ -205,6 +205,8 @@ def on_cluster(address: str, choice: Choice, replicas: str | None, gpu_share: fl
         )
     finally:
         calls.close()
+        for handle in handles.values():  # Else they go on reporting their load to a Ray that is gone.
+            handle.shutdown()
         ray.shutdown()
 
 
