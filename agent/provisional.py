@@ -6,6 +6,7 @@ from ..models.records import Word
 HOLD = 0.7  # Words that end fewer seconds before the edge stay provisional.
 SURE, SURE_HOLD = 0.85, 0.3  # The same for words with so much confidence, which another decode would only put at risk.
 LIKELY, SHORTEST = 0.7, 0.25  # the confidence and the seconds that a word needs in order to be put back
+GUESSED = 0.35  # A word with less confidence counts as none.
 
 
 def count_ripe(words: list[Word], edge: float) -> int:
@@ -17,6 +18,15 @@ def count_ripe(words: list[Word], edge: float) -> int:
         if word.end > edge - (SURE_HOLD if sure else HOLD):
             return count
     return 0
+
+
+def displaced(words: list[Word], provisional: list[Word], edge: float) -> bool:
+    """Whether a decode opens with a mere guess, where the last one heard another word whole before its edge."""
+    if not words or not provisional:
+        return False
+    new, old = words[0], provisional[0]
+    whole = old.end <= edge - SURE_HOLD
+    return whole and new.confidence < GUESSED <= old.confidence and letters(new.text) != letters(old.text)
 
 
 def restored(words: list[Word], provisional: list[Word]) -> list[Word]:

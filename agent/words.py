@@ -13,7 +13,7 @@ from ..models.language import join_words
 from ..models.records import Language, Word
 from ..models.words import Clip, Recogniser
 from .activity import STEP, Activity, Span
-from .provisional import count_ripe, restored
+from .provisional import GUESSED, count_ripe, displaced, restored
 
 INTERVAL = 1.5  # seconds of new audio between decodes
 PAUSE = 0.45
@@ -22,7 +22,6 @@ OVERLAP = 2.0  # Final words this recent are heard again, as context for the new
 SKIPPED = 0.8  # so much speech without a word is decoded again
 REPLY = 0.45  # the same for speech that stands alone between pauses
 FRINGE = 1.0  # Words that lie so near the start or end of such talk are decoded again with it.
-GUESSED = 0.35  # A word with less confidence counts as none.
 UNSURE = 0.5  # Words beside that speech with less confidence are decoded again with it.
 SHORTEST_CLIP, LONGEST_CLIP = 3.0, 12.0  # in a backlog. Shorter ones lack context, and Whisper skips in longer ones.
 SURE_OF_LANGUAGE = 30.0  # log odds times seconds of speech
@@ -121,9 +120,14 @@ class Transcriber:
         final, guess = (join_words((w.text for w in words), self.language) for words in (known, self.provisional))
         clips[0] = replace(clips[0], known=final, guess=guess)
         heard = self._recognise(clips, spans)
+        waiting = [word for word in self.provisional if word.start >= self.settled]
         if known and not heard[0] and self._activity.speech(start, end) >= SKIPPED * 0.75:
             self._recent = []  # Whisper took the known words for all there is.
             heard[:1] = self._decode(plan[:1])
+        elif known and displaced(heard[0], waiting, min(end, self._decoded)):
+            kept = waiting[0]
+            again = replace(clips[0], known=join_words([final, kept.text], self.language), guess="")
+            heard[0] = [kept, *self._place(self._recogniser.recognise([again])[0], spans[0], kept.end)]
         return heard
 
     def _clip(self, start: float, end: float) -> Clip:
@@ -131,7 +135,8 @@ class Transcriber:
         return Clip(self._activity.samples(start, end), self.language, terms=self._terms, talk=talk - start)
 
     def _recognise(self, clips: list[Clip], spans: list[Span]) -> list[list[Word]]:
-        return [self._place(words, span) for words, span in zip(self._recogniser.recognise(clips), spans, strict=True)]
+        found = self._recogniser.recognise(clips)
+        return [self._place(words, span, self.settled) for words, span in zip(found, spans, strict=True)]
 
     def _recover_skipped(self, words: list[Word], end: float) -> list[Word]:
         """Whisper sometimes passes over a sentence or stops early. Speech left without words is decoded on its own."""
@@ -169,11 +174,11 @@ class Transcriber:
             if abs(self._odds) >= SURE_OF_LANGUAGE:
                 self._odds = None
 
-    def _place(self, words: list[Word], clip: Span) -> list[Word]:
+    def _place(self, words: list[Word], clip: Span, after: float) -> list[Word]:
         """Puts words on the meeting's clock. Alignment gives a pause to the words beside it, so trim them to speech."""
         placed: list[Word] = []
         for word in words:
-            start = min(max(clip[0] + word.start, placed[-1].end if placed else self.settled), clip[1])
+            start = min(max(clip[0] + word.start, placed[-1].end if placed else after), clip[1])
             end = max(start, min(clip[0] + word.end, clip[1]))
             start = max(start, end - 0.5 - len(word.text) * (0.1 if word.text.isascii() else 0.2))  # at its slowest
             if spans := self._activity.spans(start, end, bridge=0.2):

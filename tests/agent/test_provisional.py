@@ -4,7 +4,7 @@ import fakes
 import numpy as np
 import pytest
 from giron.agent.activity import Activity
-from giron.agent.provisional import count_ripe, restored
+from giron.agent.provisional import count_ripe, displaced, restored
 from giron.agent.words import Supply, Transcriber
 from giron.models.activity import ActivityDetector
 from giron.models.audio import RATE
@@ -46,6 +46,20 @@ def test_sure_words_are_final_sooner(words, count):
 )
 def test_only_a_likely_word_that_was_passed_over_is_put_back(old, expected):
     assert " ".join(w.text for w in restored([word("So", 0, 1), word("Maybe", 4, 5)], [old])) == expected
+
+
+@pytest.mark.parametrize(
+    ("new", "old", "expected"),
+    [
+        (word("who", 2, 3, 0.2), word("important.", 2, 3, 0.45), True),
+        (word("who", 2, 3, 0.5), word("important.", 2, 3), False),
+        (word("who", 2, 3, 0.2), word("important.", 2, 3, 0.3), False),
+        (word("Important", 2, 3, 0.2), word("important.", 2, 3), False),
+        (word("actually", 3.5, 4.2, 0.2), word("act", 3.5, 3.9), False),
+    ],
+)
+def test_a_guess_does_not_take_the_place_of_a_word_that_was_heard_whole(new, old, expected):
+    assert displaced([new], [old], 4) == expected
 
 
 @given(st.lists(st.sampled_from(["old", "new", "both"]), max_size=12))
