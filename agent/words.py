@@ -68,8 +68,9 @@ class Transcriber:
             self.provisional = [word for word in self.provisional if word.end > self.settled]
             return []
         self._detect_language(plan)
-        heard = self._decode(plan)
-        heard[0] = restored(heard[0], [w for w in self.provisional if self.settled <= w.start and w.end <= plan[0][1]])
+        waiting = [word for word in self.provisional if self.settled <= word.start and word.end <= plan[0][1]]
+        heard = self._decode(plan, waiting)
+        heard[0] = restored(heard[0], waiting)
         start, self._decoded = plan[-1]
         ripe = count_ripe(heard[-1], self._decoded) if holding else len(heard[-1])
         self.provisional = heard[-1][ripe:]
@@ -112,7 +113,8 @@ class Transcriber:
             self.settled = start if spans else max(start, now - MARGIN)
         return plan, False
 
-    def _decode(self, plan: list[Span]) -> list[list[Word]]:
+    def _decode(self, plan: list[Span], waiting: list[Word]) -> list[list[Word]]:
+        """`waiting` are the provisional words that lie in the first clip."""
         (start, end), *rest = plan
         known = [word for word in self._recent if word.start >= start - OVERLAP]
         spans = [(known[0].start if known else start, end), *rest]
@@ -120,10 +122,9 @@ class Transcriber:
         final, guess = (join_words((w.text for w in words), self.language) for words in (known, self.provisional))
         clips[0] = replace(clips[0], known=final, guess=guess)
         heard = self._recognise(clips, spans)
-        waiting = [word for word in self.provisional if word.start >= self.settled]
         if known and not heard[0] and self._activity.speech(start, end) >= SKIPPED * 0.75:
             self._recent = []  # Whisper took the known words for all there is.
-            heard[:1] = self._decode(plan[:1])
+            heard[:1] = self._decode(plan[:1], waiting)
         elif known and displaced(heard[0], waiting, min(end, self._decoded)):
             kept = waiting[0]
             again = replace(clips[0], known=join_words([final, kept.text], self.language), guess="")

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -116,7 +115,6 @@ def _cohesion(before: Sequence[Line], after: Sequence[Line]) -> list[float]:
     return values
 
 
-@lru_cache(maxsize=16384)
 def _is_content(word: str) -> bool:
     return len(word) > 4 if word.isascii() else any(character >= "ァ" for character in word)
 
